@@ -1,0 +1,28 @@
+"""Small networks for tests, built without the readers."""
+
+import numpy as np
+import pandas as pd
+
+from weaktie.dataset import Dataset, Split
+from weaktie.network import Network, link_matrix
+
+
+def matrix_of(links, size):
+    return link_matrix([u for u, _ in links], [v for _, v in links], size)
+
+
+def network_of(links, size=None):
+    size = size or 1 + max(max(link) for link in links)
+    return Network(np.array([str(user) for user in range(size)], object), matrix_of(links, size))
+
+
+def dataset_of(links, size=None, held_out=(), **extras):
+    network = network_of(links, size)
+    split = extras.pop("split", Split("file", "a test file") if held_out else Split("none", "no split"))
+    users = extras.pop("users", pd.DataFrame({"label": network.ids}))
+    return Dataset("test", network, matrix_of(held_out, network.size), split, users, **extras)
+
+
+def random_links(seed, size, density):
+    drawn = np.random.default_rng(seed).random((size, size)) < density
+    return [(int(u), int(v)) for u, v in zip(*np.nonzero(drawn), strict=True) if u != v]

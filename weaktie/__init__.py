@@ -1,0 +1,1 @@
+"""See what friend recommenders do to a social network."""

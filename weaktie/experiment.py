@@ -1,0 +1,187 @@
+"""Running scenarios on one dataset. Stages are cached apart, so a new λ reruns only the rerank and what follows it."""
+
+import time
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from weaktie import progress
+from weaktie.communities import detect_communities, given_communities
+from weaktie.dataset import Dataset
+from weaktie.diffusion import Curves, Spread, diffuse, prepare_spread
+from weaktie.diversity import METRICS
+from weaktie.evaluation.measures import Judge, Measures
+from weaktie.memo import Memo
+from weaktie.network import Ints, Partition
+from weaktie.ranking import Lists, Ranking
+from weaktie.recommenders import Request
+from weaktie.recommenders.kept import kept_ranking
+from weaktie.rerank import Reranker, Swaps
+from weaktie.scenario import Scenario
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """One set of lists, and what it does to the network."""
+
+    lists: Lists
+    #: By the keys of `weaktie.evaluation.glossary.MEASURES`; None where a measure is undefined.
+    measures: Measures
+    #: Recommended links from each community (rows) to each community (columns).
+    flows: Ints
+    #: None if diffusion is off or nothing spreads.
+    curves: Curves | None
+    #: How long "rerank", "measure" and "diffuse" took when they were computed.
+    seconds: dict[str, float]
+
+
+@contextmanager
+def timed(seconds: dict[str, float], stage: str) -> Iterator[None]:
+    """Add the time that the enclosed work takes to seconds[stage]."""
+    start = time.perf_counter()
+    yield
+    seconds[stage] = seconds.get(stage, 0.0) + time.perf_counter() - start
+
+
+class Experiment:
+    """A dataset and the results computed from it so far. It may be used from several threads."""
+
+    def __init__(self, dataset: Dataset, shared: Memo | None = None) -> None:
+        self.dataset = dataset
+        # The budget must hold a ranking and what is prepared from it, or every λ would start again.
+        own = Memo(2**27 + 5000 * dataset.network.size + 100 * dataset.network.link_count)
+        self._memo = own if shared is None or dataset.private else shared
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Cache anything else that follows from this dataset and `key`, such as a layout."""
+        return self._memo.get((self.dataset.fingerprint, key), compute)
+
+    def remembers(self, key: Hashable) -> bool:
+        return (self.dataset.fingerprint, key) in self._memo
+
+    def follow_backs(self, scenario: Scenario) -> bool:
+        if scenario.follow_backs is not None:
+            return scenario.follow_backs
+        return "scores" in scenario.entry.needs and self.dataset.scores_follow_back
+
+    def partition_key(self, scenario: Scenario) -> Hashable:
+        if scenario.detector is None and self.dataset.communities is not None:
+            return "given"
+        return scenario.detector or "leiden", scenario.resolution, scenario.fold, scenario.seed
+
+    def ranking_key(self, scenario: Scenario) -> Hashable:
+        context = (self.partition_key(scenario), scenario.k) if "communities" in scenario.entry.needs else ()
+        choices = scenario.params, scenario.depth, self.follow_backs(scenario), scenario.seed
+        return "ranking", scenario.recommender, *choices, context
+
+    def partition(self, scenario: Scenario) -> Partition:
+        key = self.partition_key(scenario)
+
+        def find() -> Partition:
+            if key == "given" and self.dataset.communities is not None:
+                return given_communities(self.dataset.communities)
+            detector = scenario.detector or "leiden"
+            return detect_communities(self.dataset.network, detector, scenario.resolution, scenario.fold, scenario.seed)
+
+        return self.remember(("partition", key), find)
+
+    def ranking(self, scenario: Scenario) -> Ranking:
+        key = self.ranking_key(scenario)
+
+        def rank() -> Ranking:
+            partition = self.partition(scenario) if "communities" in scenario.entry.needs else None
+            follow_backs = self.follow_backs(scenario)
+            request = Request(self.dataset, scenario.depth, scenario.k, follow_backs, scenario.seed, partition)
+            return kept_ranking(scenario.entry, request, dict(scenario.params), key)
+
+        return self.remember(key, rank)
+
+    def reranker(self, scenario: Scenario) -> Reranker:
+        """The rerank, prepared for everything but λ and the order of users."""
+        choices = self.ranking_key(scenario), self.partition_key(scenario), scenario.k, scenario.metric, scenario.scale
+
+        def prepare() -> Reranker:
+            ranking, partition = self.ranking(scenario), self.partition(scenario)
+            progress.report("Preparing the rerank")
+            metric = METRICS[scenario.metric]
+            return Reranker(self.dataset.network, partition, ranking, metric, scenario.k, scenario.scale)
+
+        return self.remember(("reranker", choices), prepare)
+
+    def swaps(self, scenario: Scenario, order_seed: int | None = None) -> Swaps:
+        """What the rerank does, slot by slot. `order_seed` visits the users in another order and changes nothing else."""
+        seed = scenario.seed if order_seed is None else order_seed
+        return self.reranker(scenario).run(0.0 if scenario.entry.final else scenario.lam, seed)
+
+    def judge(self, scenario: Scenario) -> Judge:
+        """Measures any lists against this scenario's communities and held-out links."""
+        follow_backs = self.follow_backs(scenario)
+        key = "judge", self.partition_key(scenario), follow_backs
+        return self.remember(key, lambda: Judge(self.dataset, self.partition(scenario), follow_backs))
+
+    def spread(self, scenario: Scenario) -> Spread:
+        """The posts that spread, and who passes them on."""
+        choices = scenario.k, scenario.min_posts, scenario.affinity, scenario.pass_on, scenario.seed
+        key = "spread", self.partition_key(scenario), choices
+        return self.remember(key, lambda: prepare_spread(self.dataset, self.partition(scenario), *choices))
+
+    def assess(self, scenario: Scenario, lists: Lists) -> Outcome:
+        """The outcome of any lists, uncached."""
+        seconds = {"rerank": 0.0, "diffuse": 0.0}
+        judge, curves = self.judge(scenario), None
+        with timed(seconds, "measure"):
+            progress.report("Measuring")
+            flows = judge.flows(lists)
+            measures = judge.measure(lists, flows)
+        if scenario.diffusion:
+            with timed(seconds, "diffuse"):
+                progress.report("Spreading posts")
+                curves = diffuse(self.spread(scenario), self.dataset.network, lists)
+        measures |= curves.final() if curves else dict.fromkeys(("speed", "ehr", "hgc"))
+        return Outcome(lists, measures, flows, curves, seconds)
+
+    def original(self, scenario: Scenario) -> Outcome:
+        """The training network alone."""
+        plain = scenario.but(recommender="knn", params=(), follow_backs=None, lam=0.0)
+        lists = Lists.empty(self.dataset.network.size)
+        return self.remember(("original", self.outcome_key(plain)), lambda: self.assess(plain, lists))
+
+    def outcome_key(self, scenario: Scenario) -> Hashable:
+        """Equal for scenarios that must have the same outcome."""
+        same = scenario.but(average=None)
+        return same.but(lam=0.0, metric=None, scale=None) if scenario.lam == 0 or scenario.entry.final else same
+
+    def outcome(self, scenario: Scenario) -> Outcome:
+        """The scenario's lists after the rerank, measured."""
+
+        def compute() -> Outcome:
+            ranking, seconds = self.ranking(scenario), dict[str, float]()
+            with timed(seconds, "rerank"):
+                unchanged = scenario.lam == 0 or scenario.entry.final
+                lists = ranking.top(scenario.k) if unchanged else ranking.lists(self.swaps(scenario).slots)
+            outcome = self.assess(scenario, lists)
+            outcome.measures["kept"] = score_kept(ranking, lists)
+            outcome.seconds.update(seconds)
+            return outcome
+
+        return self.remember(self.outcome_key(scenario), compute)
+
+    def notes(self, scenario: Scenario) -> list[str]:
+        """What a reader should know about how this scenario's result came about."""
+        notes = [*self.dataset.notes, *self.partition(scenario).notes, *self.ranking(scenario).notes]
+        if scenario.entry.final and scenario.lam:
+            notes.append(f"{scenario.entry.label} is already a rerank, so λ does not change its lists.")
+        return notes + list(self.spread(scenario).notes if scenario.diffusion else ())
+
+
+def score_kept(ranking: Ranking, lists: Lists) -> float | None:
+    """The lists' total score as a share of the top k's, counted from the lowest score if some are negative."""
+    filled, floor = lists.candidates >= 0, min(ranking.scores.min(), 0.0)
+    best = (ranking.scores[:, : lists.k][filled] - floor).sum()
+    kept = (np.take_along_axis(ranking.scores, lists.positions, axis=1)[filled] - floor).sum()
+    return float(kept / best) if best else None

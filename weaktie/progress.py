@@ -1,0 +1,39 @@
+"""Long steps say how far they are; whoever started them decides how to show it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Progress:
+    """`done` of `total` units of the step called `label`. A total of 0 means that the length is unknown."""
+
+    label: str
+    done: float = 0
+    total: float = 0
+    loss: float | None = None
+
+
+class Cancelled(Exception):
+    """Raised by a listener to stop the work that reports to it."""
+
+
+_listener: ContextVar[Callable[[Progress], None] | None] = ContextVar("listener", default=None)
+
+
+def report(label: str, done: float = 0, total: float = 0, loss: float | None = None) -> None:
+    """Tell this thread's listener, if there is one, how far a step is."""
+    if listener := _listener.get():
+        listener(Progress(label, done, total, loss))
+
+
+@contextmanager
+def listen(listener: Callable[[Progress], None] | None) -> Iterator[None]:
+    """Send the reports of the enclosed work to `listener`."""
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)

@@ -1,0 +1,84 @@
+"""What a recommender is given, and what the rest of the product knows about it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from importlib.util import find_spec
+from typing import Any, Literal
+
+from weaktie.dataset import Dataset
+from weaktie.errors import InputError
+from weaktie.network import Network, Partition
+from weaktie.ranking import Ranking
+from weaktie.settings import Option
+
+Need = Literal["text", "text or hashtags", "scores", "communities", "neural"]
+
+NEURAL_INSTALL = 'pip install ".[neural]"'
+
+
+@dataclass(frozen=True)
+class Request:
+    """A call for everyone's best `depth` candidates."""
+
+    dataset: Dataset
+    depth: int = 100
+    k: int = 10
+    follow_backs: bool = False
+    seed: int = 0
+    #: Set only for recommenders that need "communities".
+    partition: Partition | None = None
+
+    @property
+    def network(self) -> Network:
+        return self.dataset.network
+
+
+@dataclass(frozen=True)
+class Recommender:
+    """A registry entry. Menus, help, commands and the contract tests all read it."""
+
+    name: str
+    label: str
+    explanation: str
+    citation: str
+    #: Called as rank(request, **parameters), with "-" in a parameter's key turned into "_".
+    rank: Callable[..., Ranking]
+    parameters: tuple[Option, ...] = ()
+    needs: tuple[Need, ...] = ()
+    #: Shown in the short menu.
+    featured: bool = False
+    #: Its lists are already reranked, so λ leaves them alone.
+    final: bool = False
+    #: Rough seconds on two cores for a network of so many users and links; None if it is always quick.
+    seconds: Callable[[int, int], float] | None = None
+
+    def obstacle(self, dataset: Dataset) -> str | None:
+        """Why it cannot run on `dataset`, or None if it can."""
+        if "neural" in self.needs and not find_spec("keras"):
+            return f"{self.label} needs the neural extra. In weaktie's folder, run: {NEURAL_INSTALL}"
+        if "text" in self.needs and not dataset.has_text:
+            return f"{self.label} needs posts with text, and this data has none before the split."
+        if "text or hashtags" in self.needs and not (dataset.has_text or dataset.has_hashtags):
+            return f"{self.label} needs posts with text or hashtags, and this data has none before the split."
+        if "scores" in self.needs and dataset.scores is None:
+            return "No scores were loaded. Add a table with the columns user, candidate and score."
+        return None
+
+    def checked(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """The given parameters, parsed, without those that repeat a default."""
+        options = {option.key: option for option in self.parameters}
+        checked = {}
+        for name, value in given.items():
+            option = options.get(name.lower().replace("_", "-"))
+            if option is None:
+                offer = f"It has: {', '.join(options)}." if options else "It has none."
+                raise InputError(f"{self.name} has no parameter {name!r}. {offer}")
+            if (parsed := option.parse(value)) != option.default:
+                checked[option.key] = parsed
+        return checked
+
+    def __call__(self, request: Request, given: Mapping[str, Any] | None = None) -> Ranking:
+        if obstacle := self.obstacle(request.dataset):
+            raise InputError(obstacle)
+        values = {option.key: option.default for option in self.parameters} | self.checked(given or {})
+        return self.rank(request, **{key.replace("-", "_"): value for key, value in values.items()})

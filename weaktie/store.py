@@ -1,0 +1,58 @@
+"""Arrays kept on disk between runs, without pickle."""
+
+import os
+import tempfile
+import zipfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import numpy as np
+
+from weaktie.locations import cache_folder
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Give a path to write, which takes the place of `path` only once it is whole."""
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".writing-") as folder:
+        draft = Path(folder) / path.name
+        yield draft
+        os.replace(draft, path)
+
+
+def save_arrays(shelf: str, key: str, arrays: Mapping[str, np.ndarray]) -> bool:
+    """Keep `arrays` in the cache, and say whether that worked: a full or read-only disk only costs time later."""
+    path = cache_folder() / shelf / f"{key}.npz"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(path) as draft:
+            np.savez(draft, allow_pickle=False, **arrays)
+    except OSError:
+        return False
+    return True
+
+
+def load_arrays(shelf: str, key: str) -> dict[str, np.ndarray] | None:
+    """What `save_arrays` kept, or None if it is missing, cut off or fails its checksum."""
+    path = cache_folder() / shelf / f"{key}.npz"
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if archive.testzip():
+                return None
+        with np.load(path, allow_pickle=False) as arrays:
+            found = dict(arrays)
+    except (OSError, ValueError, EOFError, NotImplementedError, RuntimeError, zipfile.BadZipFile):
+        return None
+    with suppress(OSError):
+        path.touch()  # `trim` drops what was used longest ago
+    return found
+
+
+def trim(shelf: str, budget: int) -> None:
+    """Delete a shelf's least recently used entries until the rest fit in `budget` bytes."""
+    with suppress(OSError):  # another process may be trimming too
+        for path in sorted((cache_folder() / shelf).glob("*.npz"), key=lambda path: -path.stat().st_mtime):
+            budget -= path.stat().st_size
+            if budget < 0:
+                path.unlink()
