@@ -1,0 +1,139 @@
+"""Which posts spread, when they go out and who passes them on. None of it depends on the recommendations."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from weaktie.dataset import Dataset, Posts
+from weaktie.diffusion.search import Cascades, Rows
+from weaktie.diffusion.simulated import simulate_posts
+from weaktie.network import Ints, Network, Partition, Texts
+
+#: The paper's threshold, and the posts needed for each unit of it on smaller data.
+MIN_POSTS, POSTS_PER_UNIT = 25, 200
+#: The default pass-on probability lets each repost cause about this many more.
+BRANCHING = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Spread:
+    """The posts that spread, numbered from 0."""
+
+    cascades: Cascades
+    #: A posts × vocabulary matrix of ones, and each hashtag's posts.
+    hashtags: sparse.csr_array
+    tagged: Rows
+    #: The hashtags that occur in at least `min_posts` of the posts.
+    vocabulary: Texts
+    min_posts: int
+    #: The chance that a receiver passes a post on; None where real reposts decide.
+    pass_on: float | None
+    simulated: bool
+    notes: tuple[str, ...]
+
+    @property
+    def post_count(self) -> int:
+        return len(self.cascades.authors)
+
+    @property
+    def uses(self) -> Ints:
+        """How many posts carry each hashtag."""
+        return np.diff(self.tagged.starts).astype(np.int64)
+
+
+def prepare_spread(
+    dataset: Dataset,
+    partition: Partition,
+    k: int,
+    min_posts: int | None = None,
+    affinity: float = 0.5,
+    pass_on: float | None = None,
+    seed: int = 0,
+) -> Spread:
+    """Users' original posts at or after the split, reduced to common hashtags; simulated ones if there are none."""
+    posts = dataset.posts or simulate_posts(partition, affinity, seed)
+    simulated = posts.origin == "simulated"
+    eligible = ~posts.is_repost & (posts.authors >= 0) & (np.diff(posts.hashtags.indptr) > 0)
+    if dataset.split.time is not None and not simulated:
+        eligible &= posts.times >= dataset.split.time
+    rows = np.flatnonzero(eligible)
+    if min_posts is None:
+        min_posts = int(np.clip(len(rows) // POSTS_PER_UNIT, 1, MIN_POSTS))
+    hashtags = posts.hashtags[rows]
+    common = np.flatnonzero(np.bincount(hashtags.indices, minlength=len(posts.vocabulary)) >= min_posts)
+    hashtags = hashtags[:, common]
+    kept = np.flatnonzero(np.diff(hashtags.indptr))
+    # Searches by one author follow each other, which keeps that author's followers in the processor's cache.
+    kept = kept[np.argsort(posts.authors[rows[kept]], kind="stable")]
+    rows, hashtags = rows[kept], hashtags[kept]
+    authors = posts.authors[rows]
+    steps = np.arange(1, len(rows) + 1) - np.searchsorted(authors, authors)
+
+    chance = None
+    if not posts.is_repost.any():
+        chance = dying_pass_on(dataset.network, k) if pass_on is None else pass_on
+    reposters = _reposters(posts, rows, dataset.network.size)
+    draws = np.random.default_rng([seed, 2]).integers(2**64, size=len(posts.authors), dtype=np.uint64)[rows]
+    threshold = np.uint64(round((chance or 0) * 2**32))
+    cascades = Cascades(authors.astype(np.uint32), steps.astype(np.int32), Rows.of(reposters), draws, threshold)
+
+    notes = []
+    if simulated:
+        notes.append(
+            f"The data has no posts, so they are simulated: {affinity:.0%} of the hashtags are drawn from the author's "
+            "own community's. That assumption is what makes bridges pay."
+        )
+    if not len(rows):
+        notes.append(_why_nothing_spreads(posts, eligible, min_posts))
+    else:
+        notes.append(
+            f"{len(rows):,} {'' if posts.origin == 'real' else posts.origin + ' '}posts spread, with the "
+            f"{len(common):,} hashtags that occur in at least {min_posts:,} of them. "
+            + _who_passes_on(chance, pass_on, reposters.nnz)
+        )
+    tagged = Rows.of(hashtags.tocsc())
+    return Spread(cascades, hashtags, tagged, posts.vocabulary[common], min_posts, chance, simulated, tuple(notes))
+
+
+def dying_pass_on(network: Network, k: int) -> float:
+    """A pass-on probability under which cascades die out: 0.5 / (ρ + k), to two digits.
+
+    ρ is the fastest growth of the number of walks over their first ten steps, which approaches the spectral radius.
+    """
+    walks, growth = np.full(network.size, 1 / network.size), 1.0
+    for _ in range(10):
+        walks = network.out @ walks
+        if not (total := walks.sum()):
+            break
+        walks, growth = walks / total, max(growth, total)
+    return float(f"{BRANCHING / (growth + k):.2g}")
+
+
+def _reposters(posts: Posts, rows: Ints, users: int) -> sparse.csr_array:
+    """Row i holds the users who reposted the post in rows[i], or reposted a repost of it."""
+    roots = np.where(posts.originals >= 0, posts.originals, np.arange(len(posts.originals)))
+    for _ in range(len(roots).bit_length()):
+        if not (posts.originals[roots] >= 0).any():
+            break
+        roots = roots[roots]
+    reposts = np.flatnonzero((posts.originals >= 0) & (posts.authors >= 0))
+    entries = np.ones(len(reposts), bool), (roots[reposts], posts.authors[reposts])
+    return sparse.coo_array(entries, shape=(len(roots), users)).tocsr()[rows]
+
+
+def _why_nothing_spreads(posts: Posts, eligible: np.ndarray, min_posts: int) -> str:
+    if not posts.hashtags.nnz:
+        return "Nothing spreads, because no post has a hashtag."
+    if not eligible.any():
+        return "Nothing spreads, because no user wrote an original post with a hashtag after the split."
+    return f"Nothing spreads, because no hashtag occurs in {min_posts:,} posts. Lower min-posts."
+
+
+def _who_passes_on(chance: float | None, asked: float | None, reposts: int) -> str:
+    if chance is not None:
+        return f"There are no reposts, so a receiver passes a post on with probability {chance:g}."
+    unused = "" if asked is None else ", so pass-on is not used"
+    if not reposts:
+        return f"The data's reposts decide who passes a post on{unused}, and none of them names one of these posts."
+    return f"The data's reposts decide who passes a post on{unused}."
