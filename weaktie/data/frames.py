@@ -1,0 +1,62 @@
+"""Tables whose columns already have types: frames, Parquet files and workbooks."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from weaktie.data import limits
+from weaktie.data.table import Table, distinct_names
+
+
+def from_frame(name: str, frame: pd.DataFrame) -> Table:
+    limits.check_count(name, len(frame), limits.MAX_ROWS, "rows")
+    header = not all(isinstance(label, int) for label in frame.columns)
+    if any(level and level not in frame.columns for level in frame.index.names) or frame.index.dtype == "str":
+        frame = frame.reset_index(allow_duplicates=True)
+    names = distinct_names([str(label) if header else "" for label in frame.columns])
+    return Table(name, pa.table([_column(column) for _, column in frame.items()], names=names), header)
+
+
+def text_column(values: Iterable[Any]) -> pa.Array:
+    """Values of mixed types as text."""
+    return pa.array([cell_text(value) for value in values], pa.string())
+
+
+def cell_text(value: Any) -> str:
+    """A value as it would be typed. A float too long to be exact keeps an exponent, which marks it as rounded."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, list | set | np.ndarray):
+        return " ".join(map(cell_text, value))
+    if value is None or value is pd.NA or value != value:
+        return ""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value)) if abs(value) < 1e15 else f"{value:.15e}"
+    return str(value)
+
+
+def _column(values: pd.Series) -> pa.Array | pa.ChunkedArray:
+    try:
+        column = pa.array(values, from_pandas=True)
+    except (pa.ArrowException, OverflowError):
+        return text_column(values)
+    return _simple(column)
+
+
+def _simple(column: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
+    """A column as text, numbers or times. Lists are joined with spaces."""
+    kind = column.type
+    if pa.types.is_dictionary(kind):
+        return _simple(column.cast(kind.value_type))
+    if pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_timestamp(kind):
+        return column
+    if pa.types.is_list(kind) and pa.types.is_string(kind.value_type):
+        return pc.binary_join(column, " ")
+    try:
+        return column.cast(pa.string())
+    except pa.ArrowException:
+        return text_column(column.to_pylist())

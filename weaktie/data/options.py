@@ -1,0 +1,53 @@
+"""Every choice about reading and splitting data."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from weaktie.settings import Settings, setting
+
+
+def _file(key: str, help: str) -> Any:
+    return setting(key, object, None, help, local=True)
+
+
+@dataclass(frozen=True, eq=False)
+class DataOptions(Settings):
+    """The Data page's choices and the commands' data options. A file is a path, an `Upload` or a frame."""
+
+    test: Any = _file("test", "links to hold out")
+    posts: Any = _file("posts", "posts by the same users; they add no links")
+    users: Any = _file("users", "a table of users: label, leaning and any other columns")
+    communities: Any = _file("communities", "your own communities: user, community")
+    scores: Any = _file("scores", "your own recommender's scores: user, candidate, score")
+
+    encoding: str | None = setting("encoding", str, None, "the text encoding, unless UTF-8, UTF-16 or Windows-1252")
+    layout: str | None = setting("layout", str, None, "what each row of the data is", choices=("links", "posts"))
+    header: bool | None = setting("header", bool, None, "whether the data's first row names its columns")
+    sheet: str | None = setting("sheet", str, None, "the sheet to read, if the data is a workbook")
+    columns: tuple[tuple[str, Any], ...] = setting(
+        "column", dict, (), "correct a guessed column, such as source=sender, weight=none or scores.user=2"
+    )
+    day_first: bool | None = setting("day-first", bool, None, "whether 01/02/2024 is the first of February")
+    decimal: str | None = setting("decimal", str, None, "the decimal mark in numbers", choices=("point", "comma"))
+    direction: str | None = setting(
+        "direction", str, None, "overrule what the file says about direction", choices=("directed", "undirected")
+    )
+    flip: bool = setting("flip", bool, False, "reverse every link, so that it runs from the one who acts")
+
+    split: str | None = setting("split", str, None, "the time from which links are held out, or random, or none")
+    held_out: float = setting("held-out", float, 0.2, "the share to hold out if no time is given", low=0.01, high=0.9)
+    types: str | None = setting("types", str, None, "keep only these types of interaction, such as reply,mention")
+    min_activity: int = setting("min-activity", int, 1, "keep users with this many training interactions", low=1)
+    largest_component: bool = setting("largest-component", bool, False, "keep only the largest connected part")
+    community_column: str | None = setting("community-column", str, None, "the users' column to take as communities")
+    seed: int = setting("seed", int, 0, "fixes every random choice", low=0, high=2**31 - 1)
+
+    def but(self, **changes: Any) -> "DataOptions":
+        """A copy with these fields changed."""
+        return replace(self, **changes)
+
+
+#: The fields that name a file.
+FILES = ("test", "posts", "users", "communities", "scores")
+#: The fields that only `split` looks at, so that changing one needs no second `read`.
+AFTER_READING = ("split", "held_out", "types", "min_activity", "largest_component", "community_column", "seed")

@@ -1,0 +1,252 @@
+"""Reading data and the files beside it, up to the point where it is split."""
+
+import os
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from weaktie import progress
+from weaktie.data import limits
+from weaktie.data.columns import LAYOUTS, assign_roles, guess_layout, named_roles
+from weaktie.data.formats import open_table
+from weaktie.data.generate import Shape
+from weaktie.data.ids import check_match, distinct_ids, read_ids
+from weaktie.data.links import Interactions, Rows, read_links
+from weaktie.data.options import FILES, DataOptions
+from weaktie.data.posts import read_posts
+from weaktie.data.samples import SAMPLES, Bundle, generated
+from weaktie.data.scores import read_scores
+from weaktie.data.table import Table
+from weaktie.data.users import match_id_column, read_users
+from weaktie.dataset import Posts
+from weaktie.errors import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class Records:
+    """Everything that was read. Users are numbered by their place in `ids`, which includes those without links."""
+
+    name: str
+    ids: pa.Array
+    interactions: Interactions
+    test: Interactions | None
+    all_posts: Posts | None
+    #: One row for each id.
+    attributes: pd.DataFrame
+    communities: pd.Series | None
+    scores: Interactions | None
+    #: The account of each file, under "data" or the name of its option.
+    tables: dict[str, Table]
+    #: The users and the distinct directed links of the data itself, without those of a test file.
+    users: int
+    links: int
+    #: Everyone who wrote a post, whether or not they are among the users.
+    authors: int
+    synthetic: bool
+    notes: tuple[str, ...]
+
+    @property
+    def rows(self) -> int:
+        return self.tables["data"].rows
+
+    @property
+    def posts(self) -> int:
+        """How many posts with an author were read, before repeats were merged."""
+        return sum(int(table.kept.sum()) for table in self.tables.values() if table.layout == "posts")
+
+    @property
+    def dropped(self) -> dict[str, int]:
+        """Rows by the reason that they were left out. A reason in another file than the data starts with its name."""
+        return self._tally("dropped")
+
+    @property
+    def merged(self) -> dict[str, int]:
+        return self._tally("merged")
+
+    def summary(self) -> dict[str, Any]:
+        """What `weaktie inspect` prints."""
+        counts = {
+            key: getattr(self, key) for key in ("rows", "users", "links", "posts", "authors", "dropped", "merged")
+        }
+        columns = {what: table.roles for what, table in self.tables.items()}
+        return counts | {"interactions": len(self.interactions), "columns": columns, "notes": list(self.notes)}
+
+    def _tally(self, outcome: str) -> dict[str, int]:
+        return {
+            finding.reason if what == "data" else f"{what}: {finding.reason}": finding.rows
+            for what, table in self.tables.items()
+            for finding in getattr(table, outcome)
+        }
+
+
+def read(data: Any, options: DataOptions | None = None) -> Records:
+    """Read a sample's name, a path, an `Upload`, a frame, a networkx graph or a `Shape` to generate."""
+    options = options or DataOptions()
+    bundle = _bundle(data)
+    sources = {"data": bundle.data, **bundle.files}
+    sources |= {what: file for what in FILES if (file := getattr(options, what)) is not None}
+    tables = {what: prepare_table(source, what, options) for what, source in sources.items()}
+    main = tables["data"]
+    _check_corrections(tables, options)
+
+    progress.report("Reading links")
+    post_rows = read_posts(main, options) if main.layout == "posts" else None
+    rows = post_rows.interactions if post_rows else read_links(main, options)
+    named = _named_in(rows, None if post_rows else main)
+    if main.users:
+        assign_roles(main.users, "users", {} if "users" in tables else _corrections("users", main, options))
+        named += [] if post_rows else [read_ids(main.users, "user").used()]
+    ids = distinct_ids(named)
+    users = len(ids)
+    limits.check_count(main.name, users, limits.MAX_USERS, "users")
+
+    test = None
+    if table := tables.get("test"):
+        table.undirected |= rows.details.mutual is not None and bool(rows.details.mutual.all())
+        test_rows = read_posts(table, options).interactions if table.layout == "posts" else read_links(table, options)
+        theirs = distinct_ids(_named_in(test_rows, None))
+        check_match(table, theirs, ids)
+        ids = distinct_ids([ids, theirs])
+        test = _usable(test_rows.numbered(ids, options), table)
+    interactions = _usable(rows.numbered(ids, options), main)
+    links = _count_links(interactions, main)
+
+    if table := tables.get("posts"):
+        if post_rows:
+            raise InputError(f"{main.name} is a table of posts already, so leave out the second one, {table.name}.")
+        post_rows = read_posts(table, options)
+        check_match(table, post_rows.authors.used(), ids)
+    posts = post_rows.numbered(ids) if post_rows else None
+    if posts and bundle.inferred and options.posts is None:
+        posts = replace(posts, origin="inferred")
+
+    attributes, communities = _attributes(tables, ids, options)
+    scores = read_scores(tables["scores"], ids, options) if "scores" in tables else None
+    notes = [*bundle.notes, *(note for table in tables.values() for note in _notes(table))]
+    for table in tables.values():
+        table.shrink()
+    return Records(
+        bundle.name or main.name, ids, interactions, test, posts, attributes, communities, scores, tables, users, links,
+        len(post_rows.authors.used()) if post_rows else 0, bundle.synthetic, tuple(notes),
+    )  # fmt: skip
+
+
+def prepare_table(source: Any, what: str, options: DataOptions) -> Table:
+    """Open one of the files, and settle its layout and the roles of its columns."""
+    progress.report("Opening the file")
+    table = open_table(source, what, options)
+    layout = what
+    if what in ("data", "test"):
+        corrected = {key for key, _ in options.columns}
+        chosen = options.layout or ("posts" if "author" in corrected else "links" if "source" in corrected else None)
+        layout = chosen or guess_layout(table.cells.column_names)
+        if not chosen and layout == "links" and _lists_users(table):
+            raise InputError(
+                f"{table.name} looks like a table of users, not of links. Give it as --users beside a file of links, "
+                "or name its ends with --column source=NAME --column target=NAME."
+            )
+    table.layout = layout
+    assign_roles(table, layout, _corrections(what, table, options))
+    return table
+
+
+def _bundle(data: Any) -> Bundle:
+    if isinstance(data, Shape):
+        return generated(data)
+    if isinstance(data, str) and data in SAMPLES:
+        return SAMPLES[data].open()
+    if isinstance(data, str) and not os.path.exists(os.path.expanduser(data)):
+        raise InputError(f"There is no file or sample called {data}. The samples are {', '.join(SAMPLES)}.")
+    return Bundle("", data)
+
+
+def _lists_users(table: Table) -> bool:
+    names = table.cells.column_names
+    has_ends = named_roles(names, "links").keys() & {"source", "target"}
+    return not has_ends and {"user", "label"} <= named_roles(names, "users").keys()
+
+
+def _corrections(what: str, table: Table, options: DataOptions) -> dict[str, str]:
+    """The corrections meant for one file: "scores.user=…", or "user=…" for the first file in which that is a role."""
+    roles = LAYOUTS[table.layout if what in ("data", "test") else what].names
+    found = {}
+    for key, column in sorted(options.columns, key=lambda pair: "." in pair[0]):
+        file, _, role = key.lower().replace("-", "_").rpartition(".")
+        shared = (what == "posts" and role == "time") or (role == "user" and what != _first_with_users(options))
+        if role in roles and (file == what or not (file or shared)):
+            found[role] = column
+    return found
+
+
+def _first_with_users(options: DataOptions) -> str:
+    return next((what for what in ("users", "communities", "scores") if getattr(options, what) is not None), "users")
+
+
+def _check_corrections(tables: dict[str, Table], options: DataOptions) -> None:
+    layouts = {what: table.layout for what, table in tables.items()} | (
+        {"users": "users"} if tables["data"].users else {}
+    )
+    roles = {role: None for layout in layouts.values() for role in LAYOUTS[layout].names}
+    allowed = {*roles, *(f"{what}.{role}" for what, layout in layouts.items() for role in LAYOUTS[layout].names)}
+    for key, _ in options.columns:
+        if key.lower().replace("-", "_") not in allowed:
+            raise InputError(f"No file here has a column role “{key}”. The roles are {', '.join(roles)}.")
+
+
+def _named_in(rows: Rows, table: Table | None) -> list[pa.Array]:
+    """The ids on rows that have both ends."""
+    whole = rows.sources.filled & rows.targets.filled
+    if table and any(finding.reason in ("repeated header", "cut-off last line") for finding in table.dropped):
+        whole = table.kept
+    return [(ends if whole.all() else ends[whole]).used() for ends in (rows.sources, rows.targets)]
+
+
+def _usable(found: Interactions, table: Table) -> Interactions:
+    if table.layout == "posts":
+        return found
+    table.drop("self-link", found.sources == found.targets)
+    return found[table.kept]
+
+
+def _count_links(interactions: Interactions, table: Table) -> int:
+    """The number of distinct directed links. Repeats are noted in the table's account."""
+    pairs = interactions.pairs()
+    ordered = np.sort(pairs)
+    again = ordered[1:][ordered[1:] == ordered[:-1]]
+    if len(again) and table.layout == "links":
+        shown = np.zeros(len(table.kept), np.bool_)
+        shown[np.flatnonzero(table.kept)[pairs == again[0]]] = True
+        table.merged += [replace(each, rows=len(again)) for each in table.finding("repeated link", shown)]
+    if interactions.mutual is None:
+        return len(pairs) - len(again)
+    return int(np.count_nonzero(np.diff(np.sort(interactions.directed().pairs()), prepend=-1)))
+
+
+def _attributes(tables: dict[str, Table], ids: pa.Array, options: DataOptions) -> tuple[pd.DataFrame, pd.Series | None]:
+    """The users' columns, from the data itself and then from the users file, and the communities file's column."""
+    frames = {}
+    for what in ("users", "communities"):
+        if table := tables.get(what):
+            if "user" not in _corrections(what, table, options):
+                match_id_column(table, ids)
+            frames[what] = read_users(table, ids, options)
+    own = tables["data"].users
+    attributes = pd.DataFrame(index=range(len(ids)))
+    if own and len(own.kept) and len(ids):
+        attributes = read_users(own, ids, options, required=False)
+    attributes = attributes.assign(**frames.get("users", {}))
+    labels = attributes.pop("label") if "label" in attributes else pd.Series(None, attributes.index, "str")
+    attributes.insert(0, "label", labels.astype("str").fillna(ids.to_pandas()))
+    return attributes.dropna(axis=1, how="all") if len(ids) else attributes, frames.get("communities", {}).get(
+        "community"
+    )
+
+
+def _notes(table: Table) -> list[str]:
+    """A table's notes, with a sentence on the rows that it lost for any reason that is not routine."""
+    lost = [each for each in table.dropped if each.reason not in ("self-link", "user not in the network")]
+    reasons = ", ".join(f"{each.reason} ({each.rows:,})" for each in lost)
+    return table.notes + ([f"Rows left out of {table.name}: {reasons}."] if lost else [])

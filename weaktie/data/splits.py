@@ -1,0 +1,197 @@
+"""From records to a dataset: the filters, and the choice of links to hold out."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from weaktie import progress
+from weaktie.data.ids import id_order
+from weaktie.data.links import Interactions, type_name
+from weaktie.data.options import DataOptions
+from weaktie.data.records import Records
+from weaktie.data.scores import coverage, leaves_out
+from weaktie.data.users import communities_of, community_column
+from weaktie.data.values import format_time, parse_times
+from weaktie.dataset import INTERACTION_TYPES, Dataset, Split
+from weaktie.errors import InputError
+from weaktie.network import Ints, Network, link_matrix, pattern
+
+_NO_SPLIT = Split("none", "Nothing is held out: every link is used for training.")
+_LIVE = (
+    "The scores leave out every held-out link, as those of a live system do when it skips people who are linked "
+    "already. Precision would be 0 whatever λ is"
+)
+
+
+def split(records: Records, options: DataOptions | None = None, private: bool = False) -> Dataset:
+    """Filter the records and hold out some links. The users are those left with a training link."""
+    options = options or DataOptions()
+    progress.report("Splitting")
+    notes = list(records.notes)
+    training, held, how = _hold_out(records, options, notes)
+    order = _users_kept(records, training, options, notes)
+    numbers = np.full(len(records.ids) + 1, -1, np.int32)  # the last is for posts whose author is -1
+    numbers[order] = np.arange(len(order))
+    held_rows, size = len(held), len(order)
+    training, held = training.renumbered(numbers), held.renumbered(numbers)
+    if held_rows > len(held):
+        notes.append(f"{held_rows - len(held):,} held-out interactions involve a user with no training link.")
+
+    network = Network(np.asarray(records.ids.take(order), object), _matrix(training, size))
+    users = records.attributes.iloc[order].reset_index(drop=True)
+    given = None if records.communities is None else records.communities.iloc[order]
+    given = community_column(users, options.community_column) if options.community_column else given
+    dataset = Dataset(
+        records.name,
+        network,
+        _unseen(_matrix(held, size), network),
+        how,
+        users,
+        records.all_posts and replace(records.all_posts, authors=numbers[records.all_posts.authors]),
+        _by_type(training, size),
+        {kind: _unseen(links, network) for kind, links in _by_type(held, size, like=training).items()},
+        None if given is None else communities_of(given, notes),
+        None if records.scores is None else _matrix(records.scores.renumbered(numbers), size),
+        records.synthetic,
+        private,
+    )
+    if dataset.scores is not None and leaves_out(dataset.scores, dataset.held_out):
+        if options.split is None:
+            whole = split(records, options.but(split="none"), private)
+            return replace(whole, notes=(f"{_LIVE}, so no split is used.", *whole.notes))
+        notes.append(f"{_LIVE}; choose no split.")
+    if covered := coverage(dataset):
+        notes.append(str(covered))
+    return replace(dataset, notes=tuple(notes))
+
+
+def default_time(times: np.ndarray | None, share: float) -> float | None:
+    """The time from which the last `share` of the interactions run, or None if their times cannot divide them."""
+    known = np.empty(0) if times is None else times[~np.isnan(times)]
+    if times is None or 2 * len(known) <= len(times) or known.min() == known.max():
+        return None
+    at = min(int(len(known) * (1 - share) + 1e-9), len(known) - 1)
+    return float(max(np.partition(known, at)[at], known[known > known.min()].min()))
+
+
+def _hold_out(records: Records, options: DataOptions, notes: list[str]) -> tuple[Interactions, Interactions, Split]:
+    """The training and the held-out interactions, each with both directions of a mutual link."""
+    choice = (options.split or "").strip().lower()
+    links, test = records.interactions, records.test
+    if test is not None and choice in ("none", "random"):
+        links, test = links + test, None
+    if options.types is not None:
+        links = _of_types(links, options.types)
+        test = test if test is None or test.types is None else test[test.of_types(_type_names(options.types))]
+    if not len(links):
+        raise InputError(f"{records.name} is too small: it has no links between two different users.")
+
+    time = None if choice in ("", "none", "random") else _parse_split(options)
+    if not choice and test is None:
+        time = default_time(links.times, options.held_out)
+    if time is not None and links.times is None and records.all_posts is None:
+        raise InputError(f"{records.name} has no times to split by. Use --split random or --split none.")
+    held = np.zeros(len(links), np.bool_) if time is None or links.times is None else links.times >= time
+    if held.all():
+        raise InputError(f"Nothing is before {options.split}: the data starts at {_start(links)}. Split later.")
+
+    if choice == "none":
+        how = _NO_SPLIT
+    elif test is not None:
+        how = Split("file", f"The links in {records.tables['test'].name} are held out.", time)
+    elif time is not None and links.times is not None:
+        when = format_time(time).replace("T00:00:00Z", "").replace("T", " ").replace("Z", " UTC")
+        how = Split("time", f"Interactions from {when} on are held out ({held.mean():.0%} of them).", time)
+        if untimed := int(np.isnan(links.times).sum()):
+            notes.append(f"{untimed:,} interactions have no time, and are used for training.")
+    else:
+        held = _at_random(links, options.held_out, options.seed)
+        how = Split("random", f"A random {options.held_out:.0%} of the links are held out (seed {options.seed}).", time)
+    return links[~held].directed(), (links[held] if test is None else test + links[held]).directed(), how
+
+
+def _start(links: Interactions) -> str:
+    return "no time" if links.times is None else format_time(float(np.nanmin(links.times)))
+
+
+def _parse_split(options: DataOptions) -> float:
+    time = parse_times(pd.Series([str(options.split).strip()]), options.day_first, "In the split")[0]
+    if np.isnan(time):
+        raise InputError(f"split must be a time such as 2024-01-31T12:00Z, or random, or none, not {options.split!r}.")
+    return float(time)
+
+
+def _type_names(types: str) -> list[str]:
+    return [type_name(name) for name in types.split(",") if name.strip()]
+
+
+def _of_types(links: Interactions, types: str) -> Interactions:
+    present = sorted(set(links.types.names.to_pylist())) if links.types else []
+    for name in _type_names(types):
+        if name not in present:
+            offer = f"Its types are {', '.join(present[:20])}." if present else "It has no column of types."
+            raise InputError(f"The data has no interactions of the type “{name}”. {offer}")
+    return links[links.of_types(_type_names(types))]
+
+
+def _at_random(links: Interactions, share: float, seed: int) -> np.ndarray:
+    """Mark a share of the distinct links. Repeats, and the two directions of a mutual link, stay together."""
+    pairs = links.pairs()
+    if links.mutual is not None:
+        either = np.minimum(pairs, replace(links, sources=links.targets, targets=links.sources).pairs())
+        pairs = either if links.mutual.all() else np.where(np.isin(either, either[links.mutual]), either, pairs)
+    order = np.argsort(pairs)
+    pairs = pairs[order]
+    link_numbers = np.cumsum(np.append(False, pairs[1:] != pairs[:-1]), dtype=np.int32)
+    count = int(link_numbers[-1]) + 1
+    chosen, held = np.zeros(count, np.bool_), np.empty(len(links), np.bool_)
+    chosen[np.random.default_rng(seed).choice(count, min(round(share * count), count - 1), False, shuffle=False)] = True
+    held[order] = chosen[link_numbers]
+    return held
+
+
+def _users_kept(records: Records, training: Interactions, options: DataOptions, notes: list[str]) -> Ints:
+    """The users who pass the filters, in the order of their ids. Only training links count, so nothing leaks."""
+    size = len(records.ids)
+
+    def activity(links: Interactions) -> Ints:
+        return np.bincount(links.sources, minlength=size) + np.bincount(links.targets, minlength=size)
+
+    counts = activity(training)
+    kept = linked = counts > 0
+    if options.min_activity > 1:
+        active = counts >= options.min_activity
+        training = training[active[training.sources] & active[training.targets]]
+        if not len(training):
+            raise InputError(f"No two linked users have {options.min_activity:,} interactions. Lower min-activity.")
+        kept = activity(training) > 0
+    if options.largest_component:
+        from scipy.sparse.csgraph import connected_components
+
+        parts = connected_components(_matrix(training, size), directed=False)[1]
+        kept = parts == np.bincount(parts).argmax()
+    if unlinked := size - int(linked.sum()):
+        notes.append(f"{unlinked:,} of {size:,} users have no training link, and are left out.")
+    if filtered := int(linked.sum() - kept.sum()):
+        notes.append(f"The filters leave out {filtered:,} of {int(linked.sum()):,} linked users.")
+    numbers = np.flatnonzero(kept)
+    # Without the others, the remaining ids may all be integers, which sort another way.
+    return numbers if kept.all() else numbers[id_order(records.ids.take(numbers))]
+
+
+def _matrix(links: Interactions, size: int) -> sparse.csr_array:
+    return link_matrix(links.sources, links.targets, size, links.weights)
+
+
+def _unseen(held: sparse.csr_array, network: Network) -> sparse.csr_array:
+    held = pattern(held)
+    return held - held.multiply(network.out)
+
+
+def _by_type(links: Interactions, size: int, like: Interactions | None = None) -> dict[str, sparse.csr_array]:
+    """A matrix for each of weaktie's types, if `like` (by default the links themselves) has any of them."""
+    if not all(each.of_types(list(INTERACTION_TYPES)).any() for each in (links, like or links)):
+        return {}
+    return {kind: _matrix(links[links.of_types([kind])], size) for kind in INTERACTION_TYPES}

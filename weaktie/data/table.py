@@ -1,0 +1,98 @@
+"""A table of cells, and the account of what became of its rows."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+EXAMPLES = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    """Rows that were dropped or merged for one reason."""
+
+    reason: str
+    rows: int
+    examples: pd.DataFrame
+
+
+@dataclass(eq=False)
+class Table:
+    """One file's rows, filled in with an account of the reading as it goes on."""
+
+    name: str
+    cells: pa.Table
+    #: Whether the file named its columns.
+    header: bool = True
+    delimiter: str = ""
+    #: What the file itself says about direction, if anything.
+    undirected: bool = False
+    #: The users that a graph file, workbook or archive lists beside its links.
+    users: "Table | None" = None
+    #: A workbook's sheets, starting with the one that was read.
+    sheets: tuple[str, ...] = ()
+    #: Rows that never became cells, such as a cut-off line.
+    unread: int = 0
+    #: The last row has no line ending, so it may be cut off.
+    open_ended: bool = False
+    #: A key of `LAYOUTS`, and the column that plays each of its roles.
+    layout: str = ""
+    roles: dict[str, str] = field(default_factory=dict)
+    dropped: list[Finding] = field(default_factory=list)
+    merged: list[Finding] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.kept = np.ones(self.cells.num_rows, np.bool_)
+
+    def __getitem__(self, role: str) -> pa.ChunkedArray:
+        return self.cells[self.roles[role]]
+
+    @property
+    def rows(self) -> int:
+        return len(self.kept) + self.unread
+
+    def finding(self, reason: str, marked: np.ndarray) -> list[Finding]:
+        """The marked rows as a finding, if there are any."""
+        rows = np.flatnonzero(marked)
+        if not len(rows):
+            return []
+        shown = self.cells.select(list(dict.fromkeys(self.roles.values())) or self.cells.column_names)
+        return [Finding(reason, len(rows), as_text(pa.concat_tables(shown.slice(row, 1) for row in rows[:EXAMPLES])))]
+
+    def drop(self, reason: str, marked: np.ndarray) -> None:
+        """Leave out the marked rows. A row counts under the first reason that applies to it."""
+        self.dropped += self.finding(reason, marked & self.kept)
+        self.kept &= ~marked
+
+    def drop_unread(self, reason: str, lines: list[str]) -> None:
+        """Account for lines that could not become rows."""
+        if lines:
+            self.unread += len(lines)
+            examples = pd.DataFrame({"line": [line[:200] for line in lines[:EXAMPLES]]})
+            self.dropped.append(Finding(reason, len(lines), examples))
+
+    def shrink(self, rows: int = 20) -> None:
+        """Let go of all cells but the first rows, which stay as a preview."""
+        self.cells = pa.Table.from_pylist(self.cells.slice(0, rows).to_pylist(), self.cells.schema)
+        self.users = None
+
+    def preview(self) -> pd.DataFrame:
+        return as_text(self.cells.slice(0, 20))
+
+
+def as_text(cells: pa.Table) -> pd.DataFrame:
+    """A few rows for display, with every value as text so that no id is rounded."""
+    columns = cells.to_pydict().items()
+    return pd.DataFrame({name: ["" if each is None else str(each) for each in values] for name, values in columns})
+
+
+def distinct_names(names: list[str]) -> list[str]:
+    """Column names with blanks filled in and repeats told apart."""
+    given: list[str] = []
+    for number, name in enumerate(names, 1):
+        name = name.strip() or f"column {number}"
+        given.append(f"{name} ({number})" if name in given else name)
+    return given
