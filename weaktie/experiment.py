@@ -14,11 +14,11 @@ from weaktie.dataset import Dataset
 from weaktie.diffusion import Curves, Spread, diffuse, prepare_spread
 from weaktie.diversity import METRICS
 from weaktie.evaluation.measures import Judge, Measures
+from weaktie.kept import kept
 from weaktie.memo import Memo
 from weaktie.network import Ints, Partition
 from weaktie.ranking import Lists, Ranking
 from weaktie.recommenders import Request
-from weaktie.recommenders.kept import kept_ranking
 from weaktie.rerank import Reranker, Swaps
 from weaktie.scenario import Scenario
 
@@ -54,7 +54,7 @@ class Experiment:
     def __init__(self, dataset: Dataset, shared: Memo | None = None) -> None:
         self.dataset = dataset
         # The budget must hold a ranking and what is prepared from it, or every λ would start again.
-        own = Memo(2**27 + 5000 * dataset.network.size + 100 * dataset.network.link_count)
+        own = Memo(2**27 + 12_000 * dataset.network.size + 100 * dataset.network.link_count)
         self._memo = own if shared is None or dataset.private else shared
 
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
@@ -85,8 +85,8 @@ class Experiment:
         def find() -> Partition:
             if key == "given" and self.dataset.communities is not None:
                 return given_communities(self.dataset.communities)
-            detector = scenario.detector or "leiden"
-            return detect_communities(self.dataset.network, detector, scenario.resolution, scenario.fold, scenario.seed)
+            choices = scenario.detector or "leiden", scenario.resolution, scenario.fold, scenario.seed
+            return kept(self.dataset, key, Partition, lambda: detect_communities(self.dataset.network, *choices))
 
         return self.remember(("partition", key), find)
 
@@ -97,9 +97,11 @@ class Experiment:
             partition = self.partition(scenario) if "communities" in scenario.entry.needs else None
             follow_backs = self.follow_backs(scenario)
             request = Request(self.dataset, scenario.depth, scenario.k, follow_backs, scenario.seed, partition)
-            return kept_ranking(scenario.entry, request, dict(scenario.params), key)
+            return scenario.entry(request, dict(scenario.params))
 
-        return self.remember(key, rank)
+        # Neural models keep themselves, and nothing tells when a user's own function has changed.
+        keep = isinstance(scenario.recommender, str) and "neural" not in scenario.entry.needs
+        return self.remember(key, lambda: kept(self.dataset, key, Ranking, rank) if keep else rank())
 
     def reranker(self, scenario: Scenario) -> Reranker:
         """The rerank, prepared for everything but λ and the order of users."""
@@ -183,5 +185,5 @@ def score_kept(ranking: Ranking, lists: Lists) -> float | None:
     """The lists' total score as a share of the top k's, counted from the lowest score if some are negative."""
     filled, floor = lists.candidates >= 0, min(ranking.scores.min(), 0.0)
     best = (ranking.scores[:, : lists.k][filled] - floor).sum()
-    kept = (np.take_along_axis(ranking.scores, lists.positions, axis=1)[filled] - floor).sum()
-    return float(kept / best) if best else None
+    left = (np.take_along_axis(ranking.scores, lists.positions, axis=1)[filled] - floor).sum()
+    return float(left / best) if best else None

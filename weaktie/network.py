@@ -12,7 +12,9 @@ Floats = NDArray[np.floating]
 Texts = NDArray[np.object_]
 
 
-def link_matrix(sources: ArrayLike, targets: ArrayLike, size: int, weights: ArrayLike | None = None) -> sparse.csr_array:
+def link_matrix(
+    sources: ArrayLike, targets: ArrayLike, size: int, weights: ArrayLike | None = None
+) -> sparse.csr_array:
     """The size × size matrix of the given links, with repeats summed, rows sorted and 32-bit indices."""
     rows, columns = np.asarray(sources, np.int32), np.asarray(targets, np.int32)
     values = np.ones(len(rows)) if weights is None else np.asarray(weights, np.float64)
@@ -67,6 +69,10 @@ class Network:
     def numbers(self) -> dict[str, int]:
         """Each id's user number."""
         return {user: number for number, user in enumerate(self.ids)}
+
+    def links(self) -> tuple[Ints, Ints]:
+        """The sources and targets of all links, by source."""
+        return row_numbers(self.weights), self.weights.indices
 
     def known(self, follow_backs: bool) -> sparse.csr_array:
         """Row u holds those who may not be recommended to u, apart from u."""

@@ -37,3 +37,11 @@ def listen(listener: Callable[[Progress], None] | None) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
+
+
+def duration(seconds: float) -> str:
+    """A rough length of time in words."""
+    for unit, length in (("days", 86_400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 2 * length:
+            return f"{seconds / length:,.0f} {unit}"
+    return f"{max(seconds, 2):.0f} seconds"

@@ -1,6 +1,7 @@
 """What a recommender offers each user, and what is finally shown."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -15,10 +16,24 @@ class Ranking:
     candidates: Ints
     scores: Floats
     notes: tuple[str, ...] = ()
+    #: How long the recommender took, even if this copy comes from a cache.
+    seconds: float = 0.0
 
-    @property
+    @cached_property
     def lengths(self) -> Ints:
         return np.count_nonzero(self.candidates >= 0, axis=1).astype(np.int32)
+
+    @cached_property
+    def rarity(self) -> Floats:
+        """−ln(1 − q) for each score, q being its quantile among all users' candidates. Tied scores share their middle.
+
+        It depends on the order of the scores alone, so logits, probabilities and counts compare alike.
+        """
+        filled = self.candidates >= 0
+        _, level, counts = np.unique(self.scores[filled], return_inverse=True, return_counts=True)
+        rarity = np.zeros(self.scores.shape)
+        rarity[filled] = -np.log1p((counts / 2 - np.cumsum(counts)) / len(level))[level]
+        return rarity
 
     def lists(self, positions: Ints) -> "Lists":
         """The lists that hold these positions of each user's ranking (users × k, in any order)."""

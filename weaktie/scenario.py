@@ -29,7 +29,9 @@ class Scenario(Settings):
         "follow-backs", bool, None, "allow people who already link to the user (on if imported scores contain some)"
     )
     metric: str = setting("metric", str, "cegc", "the diversity that the rerank raises", choices=tuple(METRICS))
-    lam: float = setting("lambda", float, 0.3, "0 keeps the recommender's lists, 1 seeks diversity alone", low=0, high=1)
+    lam: float = setting(
+        "lambda", float, 0.3, "0 keeps the recommender's lists, 1 seeks diversity alone", low=0, high=1
+    )
     scale: str = setting("scale", str, "global", "how score is weighed against diversity", choices=SCALES)
     detector: str | None = setting(
         "detector", str, None, "how communities are found (leiden, unless your own are given)", choices=DETECTORS

@@ -52,7 +52,9 @@ class Option:
         low, high = -math.inf if self.low is None else self.low, math.inf if self.high is None else self.high
         if not (math.isfinite(number) and low <= number <= high) or (self.kind is int and number % 1):
             what = "a whole number" if self.kind is int else "a number"
-            bounds = "".join(f" {word} {x:,}" for word, x in (("from", self.low), ("up to", self.high)) if x is not None)
+            bounds = "".join(
+                f" {word} {x:,}" for word, x in (("from", self.low), ("up to", self.high)) if x is not None
+            )
             raise InputError(f"{self.key} must be {what}{bounds}, not {value!r}.")
         return int(number) if self.kind is int else number
 
@@ -106,5 +108,7 @@ class Settings:
             if isinstance(value, bool):
                 words.append(flag if value else f"--no-{key}")
             else:
-                words += [word for each in (value if isinstance(value, list) else [value]) for word in (flag, str(each))]
+                words += [
+                    word for each in (value if isinstance(value, list) else [value]) for word in (flag, str(each))
+                ]
         return words

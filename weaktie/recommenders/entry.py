@@ -1,10 +1,12 @@
 """What a recommender is given, and what the rest of the product knows about it."""
 
+import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from typing import Any, Literal
 
+from weaktie import progress
 from weaktie.dataset import Dataset
 from weaktie.errors import InputError
 from weaktie.network import Network, Partition
@@ -80,5 +82,10 @@ class Recommender:
     def __call__(self, request: Request, given: Mapping[str, Any] | None = None) -> Ranking:
         if obstacle := self.obstacle(request.dataset):
             raise InputError(obstacle)
+        seconds = self.seconds(request.network.size, request.network.link_count) if self.seconds else 0
+        if seconds >= 20:
+            progress.report(f"Starting {self.label}, which takes about {progress.duration(seconds)} on two cores")
         values = {option.key: option.default for option in self.parameters} | self.checked(given or {})
-        return self.rank(request, **{key.replace("-", "_"): value for key, value in values.items()})
+        start = time.perf_counter()
+        ranking = self.rank(request, **{key.replace("-", "_"): value for key, value in values.items()})
+        return replace(ranking, seconds=time.perf_counter() - start)

@@ -1,10 +1,10 @@
 """From scores to a ranking: exclusion and top-N for every recommender."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 
 import numpy as np
 from scipy import sparse
-from threadpoolctl import threadpool_limits
 
 from weaktie.compiled import in_blocks, inner, kernel
 from weaktie.network import Floats, Ints
@@ -19,37 +19,45 @@ SPARSE_BLOCK = 256
 
 def dense_block(users: int) -> int:
     """How many users to score at once when each gets a score for everyone."""
-    return int(np.clip(2**22 // users, 8, 256))
+    return int(np.clip(2**22 // users, 32, 256))
+
+
+def one_blas_thread() -> AbstractContextManager[object]:
+    """Matrix products on one thread each, for work that already has a thread on every core."""
+    from threadpoolctl import threadpool_limits
+
+    return threadpool_limits(1, "blas")
 
 
 def select(request: Request, scorer: Scorer, block: int = SPARSE_BLOCK, zeros_count: bool = False) -> Ranking:
     """Everyone's best candidates, leaving out themselves, their known contacts and scores of exactly 0."""
-    known = request.network.known(request.follow_backs)
-    with threadpool_limits(1, "blas"):
-        return best_of_rows(scorer, known, request.depth, block, zeros_count, "Scoring candidates")
+    known, shape = request.network.known(request.follow_backs), (request.network.size, request.depth)
+    candidates, scores = np.empty(shape, np.int32), np.empty(shape)
+
+    def work(start: int, stop: int) -> None:
+        best = best_of_rows(scorer(start, stop), start, known, request.depth, zeros_count)
+        candidates[start:stop], scores[start:stop] = best
+
+    in_blocks(work, request.network.size, block, "Scoring candidates")
+    return Ranking(candidates, scores)
 
 
 def best_of_rows(
-    scorer: Scorer, banned: sparse.csr_array, depth: int, block: int, zeros_count: bool, label: str
-) -> Ranking:
-    """The `depth` highest scores of each row, off the diagonal and outside `banned`. Ties go to the higher column."""
-    size = banned.shape[0]
-    candidates, scores = np.full((size, depth), -1, np.int32), np.zeros((size, depth))
-    everyone = np.arange(size, dtype=np.int32)
-
-    def work(start: int, stop: int) -> None:
-        rows = scorer(start, stop)
-        if isinstance(rows, np.ndarray):
-            starts, columns, values = np.arange(stop - start + 1) * size, everyone, rows.ravel()
-        else:
-            starts, columns, values = rows.indptr.astype(np.int64), rows.indices.astype(np.int32, copy=False), rows.data
-        _keep_best(
-            start, starts, columns, values, isinstance(rows, np.ndarray), zeros_count, banned.indptr, banned.indices,
-            np.zeros(size, np.bool_), candidates[start:stop], scores[start:stop],
-        )  # fmt: skip
-
-    in_blocks(work, size, block, label)
-    return Ranking(candidates, scores)
+    rows: np.ndarray | sparse.csr_array, first: int, banned: sparse.csr_array, depth: int, zeros_count: bool = False
+) -> tuple[Ints, Floats]:
+    """The `depth` best columns and scores for the users from `first` on. A tie goes to the higher column."""
+    count, size = rows.shape
+    best, scores = np.full((count, depth), -1, np.int32), np.empty((count, depth))
+    dense = isinstance(rows, np.ndarray)
+    if isinstance(rows, np.ndarray):
+        starts, columns, values = np.arange(count + 1) * size, np.arange(size, dtype=np.int32), rows.ravel()
+    else:
+        starts, columns, values = rows.indptr.astype(np.int64), rows.indices.astype(np.int32, copy=False), rows.data
+    is_banned = np.zeros(size, np.bool_)
+    _keep_best(
+        first, starts, columns, values, dense, zeros_count, banned.indptr, banned.indices, is_banned, best, scores
+    )
+    return best, scores
 
 
 @inner

@@ -1,0 +1,91 @@
+"""Community edge Gini complement: how evenly links spread over the pairs of communities."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from weaktie.compiled import inner
+from weaktie.diversity.metric import Metric, baseline_flows
+from weaktie.network import Ints, Network, Partition
+from weaktie.ranking import Ranking
+
+
+def cegc(flows: Ints) -> float | None:
+    """The Gini complement of the C(C − 1) counts of links between communities, and one count of all links inside them.
+
+    For sorted x_1..x_N that is 1 − Σ(2j − N − 1)·x_j / ((N − 1)·Σx). Undefined with one community.
+    """
+    counts = _counts(flows)
+    return None if len(flows) < 2 else 1 - _spread(counts) / ((len(counts) - 1) * int(counts.sum()))
+
+
+def _counts(flows: Ints) -> Ints:
+    return np.sort(np.append(flows[~np.eye(len(flows), dtype=bool)], np.trace(flows)))
+
+
+def _spread(counts: Ints) -> int:
+    """Σ(2j − N − 1)·x_j over sorted counts, which is also the sum of |x_i − x_j| over all pairs."""
+    return int((2 * np.arange(len(counts)) + 1 - len(counts)) @ counts)
+
+
+class Evenness(NamedTuple):
+    """One more link in a count of y widens its gap to every count at most y and narrows the rest, so no sort is needed."""
+
+    candidates: Ints
+    labels: Ints
+    #: Links from community to community. The diagonal's total stands in cell (0, 0).
+    cells: Ints
+    #: How many of the N counts are at most each value.
+    at_most: Ints
+    #: The denominator (N − 1)·Σx, the spread, and C.
+    totals: Ints
+    #: Each position's cell, and its community.
+    places: Ints
+    kinds: Ints
+
+    def fresh(self) -> Self:
+        return self._replace(**{name: getattr(self, name).copy() for name in self._fields[2:]})
+
+    def visit(self, user: int, length: int) -> None:
+        home, width = self.labels[user], self.totals[2]
+        for position in range(length):
+            community = self.labels[self.candidates[user, position]]
+            self.kinds[position] = community
+            self.places[position] = 0 if community == home else home * width + community
+
+    def value_after(self, user: int, old: int, new: int) -> float:
+        return (
+            1
+            - (self.totals[1] + _change(self.cells, self.at_most, self.places[old], self.places[new])) / self.totals[0]
+        )
+
+    def swap(self, user: int, old: int, new: int) -> None:
+        lost, gained = self.places[old], self.places[new]
+        self.totals[1] += _change(self.cells, self.at_most, lost, gained)
+        self.cells[lost] -= 1
+        self.at_most[self.cells[lost]] += 1
+        self.at_most[self.cells[gained]] -= 1
+        self.cells[gained] += 1
+
+
+@inner
+def _change(cells: Ints, at_most: Ints, lost: int, gained: int) -> int:
+    """The change of the spread when one link moves from the cell `lost` to the cell `gained`."""
+    below, level = np.uint64(cells[lost] - 1), np.uint64(cells[gained])
+    return 0 if lost == gained else 2 * (np.int64(at_most[level]) + (level == below) - at_most[below] - 1)
+
+
+def _track(network: Network, partition: Partition, ranking: Ranking, k: int) -> Evenness | None:
+    if partition.count < 2:
+        return None
+    flows = baseline_flows(network, partition, ranking, k)
+    counts, links = _counts(flows), int(flows.sum())
+    at_most = np.cumsum(np.bincount(counts, minlength=links + 1), dtype=np.int32)
+    cells = flows.astype(np.int32).ravel()
+    cells[0] = np.trace(flows)
+    totals = np.array([(len(counts) - 1) * links, _spread(counts), partition.count])
+    places, kinds = np.zeros((2, ranking.candidates.shape[1]), np.uint32)
+    return Evenness(ranking.candidates, partition.labels, cells, at_most, totals, places, kinds)
+
+
+METRIC = Metric("cegc", _track, "With one community, there are no bridges to even out.")

@@ -1,0 +1,42 @@
+"""Slow results kept on disk, so that the next run starts at once."""
+
+import json
+import time
+from collections.abc import Callable, Hashable
+from dataclasses import fields
+from typing import TypeVar
+
+import numpy as np
+
+from weaktie.compiled import source_digest
+from weaktie.dataset import Dataset, digest
+from weaktie.locations import PACKAGE
+from weaktie.network import Partition
+from weaktie.ranking import Ranking
+from weaktie.store import load_arrays, save_arrays, trim
+
+T = TypeVar("T", Partition, Ranking)
+
+SHELF = "scores"
+BUDGET = 2**31
+#: Anything quicker is computed again rather than read.
+WORTH_KEEPING_SECONDS = 0.5
+
+
+def kept(dataset: Dataset, key: Hashable, kind: type[T], compute: Callable[[], T]) -> T:
+    """What `compute` gives, from the disk if the same code has made it before. A visitor's upload never goes there."""
+    if dataset.private:
+        return compute()
+    name = digest(dataset.fingerprint, key, source_digest(PACKAGE, PACKAGE / "recommenders"))
+    if arrays := load_arrays(SHELF, name):
+        plain = json.loads(str(arrays.pop("plain")))
+        return kind(**arrays, **{key: tuple(x) if isinstance(x, list) else x for key, x in plain.items()})  # type: ignore[arg-type]
+    start = time.perf_counter()
+    result = compute()
+    if time.perf_counter() - start > WORTH_KEEPING_SECONDS:
+        values = {field.name: getattr(result, field.name) for field in fields(result)}
+        arrays = {key: value for key, value in values.items() if isinstance(value, np.ndarray)}
+        plain = {key: value for key, value in values.items() if key not in arrays}
+        save_arrays(SHELF, name, arrays | {"plain": np.array(json.dumps(plain))})
+        trim(SHELF, BUDGET)
+    return result

@@ -1,0 +1,64 @@
+"""What the most similar users link to."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy import sparse
+
+from weaktie.network import Network, row_numbers
+from weaktie.ranking import Ranking
+from weaktie.recommenders.entry import Recommender, Request
+from weaktie.recommenders.product import HUB_CAP, cap_hubs, multiply
+from weaktie.recommenders.selection import SPARSE_BLOCK, Scorer, best_of_rows, select
+from weaktie.settings import Option
+
+PARAMETERS = (
+    Option("neighbours", int, 120, "how many similar users vote", "Similar users", low=1, high=1000),
+    Option("k1", float, 1.0, "BM25: how strongly the length of a contact list counts", "BM25 k1", low=0, high=100),
+    Option("b", float, 0.75, "BM25: how far long contact lists are discounted", "BM25 b", low=0, high=1),
+    HUB_CAP,
+)
+
+
+def knn_scorer(network: Network, neighbours: int, k1: float, b: float, hub_cap: int) -> tuple[Scorer, tuple[str, ...]]:
+    """Σ sim(u, w)·[w→v] over u's most similar users w, and any note on capped hubs.
+
+    sim(u, w) = Σ idf(t)·(k1 + 1) / (1 + k1·(1 − b + b·degree(w) / mean degree)) over their shared neighbours t, with
+    idf(t) = ln(1 + (n − degree(t) + 0.5) / (degree(t) + 0.5)), which stays positive even for a hub.
+    """
+    contacts, size = network.undirected, network.size
+    degree = np.diff(contacts.indptr)
+    idf = np.log1p((size - degree + 0.5) / (degree + 0.5))
+    discount = (k1 + 1) / (1 + k1 * (1 - b + b * degree / degree.mean()))
+    weights = idf[row_numbers(contacts)] * discount[contacts.indices]
+    holders, notes = cap_hubs(
+        sparse.csr_array((weights, contacts.indices, contacts.indptr), contacts.shape), hub_cap, degree
+    )
+    nobody = sparse.csr_array(contacts.shape)
+    votes = cap_hubs(network.out, hub_cap, degree)[0]
+
+    def score(start: int, stop: int) -> sparse.csr_array:
+        similar, similarity = best_of_rows(multiply(contacts[start:stop], holders), start, nobody, neighbours)
+        found = similar >= 0
+        starts = np.concatenate(([0], np.cumsum(found.sum(axis=1))))
+        return multiply(sparse.csr_array((similarity[found], similar[found], starts), (stop - start, size)), votes)
+
+    return score, notes
+
+
+def knn(request: Request, neighbours: int, k1: float, b: float, hub_cap: int) -> Ranking:
+    scorer, notes = knn_scorer(request.network, neighbours, k1, b, hub_cap)
+    return replace(select(request, scorer, SPARSE_BLOCK), notes=notes)
+
+
+ENTRIES = (
+    Recommender(
+        "knn",
+        "Similar users",
+        "Finds the users whose contacts are most like yours (k nearest neighbours), and offers whom they link to.",
+        "Sanz-Cruzado, Castells, Macdonald and Ounis, 2020",
+        knn,
+        PARAMETERS,
+        featured=True,
+    ),
+)
