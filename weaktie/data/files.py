@@ -37,7 +37,8 @@ def reading(name: str, kind: str, *faults: type[Exception]) -> Iterator[None]:
     except InputError:
         raise
     except faults as fault:
-        raise InputError(f"{name} could not be read as {kind}: {str(fault)[:200].rstrip('.')}.") from None
+        cause = f"it lacks {fault}" if isinstance(fault, KeyError) else str(fault)
+        raise InputError(f"{name} could not be read as {kind}: {cause[:200].rstrip('.')}.") from None
 
 
 def fetch(source: Upload | str | os.PathLike[str]) -> Upload:

@@ -1,6 +1,6 @@
-"""Tables whose columns already have types: frames, Parquet files and workbooks."""
+"""Tables whose columns already have types: frames, Parquet files and lists of records."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from weaktie.data import limits
+from weaktie.data.files import Upload
 from weaktie.data.table import Table, distinct_names
 
 
@@ -21,6 +22,32 @@ def from_frame(name: str, frame: pd.DataFrame) -> Table:
     return Table(name, pa.table([_column(column) for _, column in frame.items()], names=names), header)
 
 
+def from_parquet(file: Upload) -> Table:
+    from pyarrow import parquet
+
+    source = parquet.ParquetFile(pa.BufferReader(file.content))
+    about = source.metadata
+    limits.check_count(file.name, about.num_rows, limits.MAX_ROWS, "rows")
+    unpacked = sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups))
+    limits.check_size(f"{file.name}, unpacked,", unpacked, limits.MAX_BYTES)
+    names = [name for name in source.schema_arrow.names if not name.startswith("__index_level_")]
+    cells = source.read(names)
+    header = not all(name.isdecimal() for name in names)
+    names = distinct_names([name if header else "" for name in cells.column_names])
+    return Table(file.name, pa.table([_simple(column) for column in cells.columns], names=names), header)
+
+
+def from_records(name: str, records: Sequence[Mapping[Any, Any]], first: Mapping[str, Iterable[Any]]) -> Table:
+    """A table with the columns in `first`, then one for each key that the records have."""
+    limits.check_count(name, len(records), limits.MAX_ROWS, "rows")
+    keys = list({key: None for record in records for key in record})
+    limits.check_count(name, len(keys), limits.MAX_COLUMNS, "columns")
+    columns = [*first.values(), *([record.get(key) for record in records] for key in keys)]
+    return Table(
+        name, pa.table([text_column(each) for each in columns], names=distinct_names([*first, *map(str, keys)]))
+    )
+
+
 def text_column(values: Iterable[Any]) -> pa.Array:
     """Values of mixed types as text."""
     return pa.array([cell_text(value) for value in values], pa.string())
@@ -29,7 +56,7 @@ def text_column(values: Iterable[Any]) -> pa.Array:
 def cell_text(value: Any) -> str:
     """A value as it would be typed. A float too long to be exact keeps an exponent, which marks it as rounded."""
     if isinstance(value, str):
-        return value
+        return value if value.isascii() else value.encode(errors="replace").decode()  # JSON may hold half an emoji
     if isinstance(value, list | set | np.ndarray):
         return " ".join(map(cell_text, value))
     if value is None or value is pd.NA or value != value:
@@ -42,7 +69,7 @@ def cell_text(value: Any) -> str:
 def _column(values: pd.Series) -> pa.Array | pa.ChunkedArray:
     try:
         column = pa.array(values, from_pandas=True)
-    except (pa.ArrowException, OverflowError):
+    except (pa.ArrowException, OverflowError, UnicodeError):
         return text_column(values)
     return _simple(column)
 

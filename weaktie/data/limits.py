@@ -10,6 +10,8 @@ MAX_DOCUMENT_BYTES = 2**30
 MAX_SWELLING = 200
 MAX_ROWS = 100_000_000
 MAX_COLUMNS = 2_000
+#: Rows times columns in a workbook's sheet, blank cells included.
+MAX_CELLS = 50_000_000
 MAX_USERS = 20_000_000
 MAX_COMMUNITIES = 1_000
 

@@ -6,19 +6,15 @@ from typing import Any
 from weaktie.settings import Settings, setting
 
 
-def _file(key: str, help: str) -> Any:
-    return setting(key, object, None, help, local=True)
-
-
 @dataclass(frozen=True, eq=False)
 class DataOptions(Settings):
     """The Data page's choices and the commands' data options. A file is a path, an `Upload` or a frame."""
 
-    test: Any = _file("test", "links to hold out")
-    posts: Any = _file("posts", "posts by the same users; they add no links")
-    users: Any = _file("users", "a table of users: label, leaning and any other columns")
-    communities: Any = _file("communities", "your own communities: user, community")
-    scores: Any = _file("scores", "your own recommender's scores: user, candidate, score")
+    test: Any = setting("test", object, None, "links to hold out", local=True)
+    posts: Any = setting("posts", object, None, "posts by the same users; they add no links", local=True)
+    users: Any = setting("users", object, None, "a table of users: label, leaning and any other columns", local=True)
+    communities: Any = setting("communities", object, None, "your own communities: user, community", local=True)
+    scores: Any = setting("scores", object, None, "your own recommender's scores: user, candidate, score", local=True)
 
     encoding: str | None = setting("encoding", str, None, "the text encoding, unless UTF-8, UTF-16 or Windows-1252")
     layout: str | None = setting("layout", str, None, "what each row of the data is", choices=("links", "posts"))

@@ -1,0 +1,183 @@
+"""GraphML, GEXF, GML, Pajek and networkx graphs, as a table of links with a table of users.
+
+networkx's own readers refuse Gephi's namespace, repeated links and mixed directions, all of which real files have.
+"""
+
+import html
+import io
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+from xml.etree.ElementTree import Element
+
+from weaktie.data import limits
+from weaktie.data.frames import cell_text, from_records
+from weaktie.data.table import Table
+from weaktie.errors import InputError
+
+#: Attributes that only say how a user was drawn.
+_DRAWING = {"x", "y", "z", "r", "g", "b", "size", "graphics", "viz", "pos"}
+_GML_TOKEN = re.compile(r'"[^"]*"|[\[\]]|#.*|[^\s\[\]"]+')
+_PAJEK_TOKEN = re.compile(r'"((?:[^"\\]|\\.)*)"|(\S+)')
+
+
+@dataclass
+class Graph:
+    """Users with their attributes, and links as (source, target, directed, attributes)."""
+
+    users: dict[Any, dict[str, Any]] = field(default_factory=dict)
+    links: list[tuple[Any, Any, bool, Mapping[str, Any]]] = field(default_factory=list)
+
+    def name_users_by(self, attribute: str) -> None:
+        """Replace ids that the format made up, if the attribute tells all users apart."""
+        names = {user: cell_text(about.get(attribute)).strip() for user, about in self.users.items()}
+        if all(names.values()) and len(set(names.values())) == len(names):
+            self.users = {names[user]: about for user, about in self.users.items()}
+            self.links = [(names.get(u, u), names.get(v, v), *rest) for u, v, *rest in self.links]  # type: ignore[misc]
+
+    def table(self, name: str) -> Table:
+        sources, targets, directed, details = zip(*self.links, strict=True) if self.links else ((), (), (), ())
+        first: dict[str, Any] = {"source": sources, "target": targets}
+        if any(directed) and not all(directed):
+            first["direction"] = ["directed" if each else "undirected" for each in directed]
+        table = from_records(name, details, first)
+        table.undirected = not any(directed)
+        kept = [{key: value for key, value in about.items() if key not in _DRAWING} for about in self.users.values()]
+        table.users = from_records(name, kept, {"user": self.users})
+        return table
+
+
+def from_networkx(graph: Any) -> Graph:
+    users = dict(graph.nodes(data=True))
+    if len({cell_text(user) for user in users}) < len(users):
+        raise InputError('The graph has nodes that are the same as text, such as 1 and "1". Give them distinct ids.')
+    return Graph(users, [(u, v, graph.is_directed(), about) for u, v, about in graph.edges(data=True)])
+
+
+def from_node_link(document: Mapping[str, Any]) -> Graph:
+    """The JSON that networkx and D3 write."""
+    nodes = document["nodes"]
+    users = {node.pop("id", at): node for at, node in enumerate(nodes)}
+    directed = bool(document.get("directed", True))
+    links = document.get("links", document.get("edges", []))
+    return Graph(users, [(link.pop("source"), link.pop("target"), directed, link) for link in links])
+
+
+def _elements(text: bytes) -> Iterator[tuple[str, Element]]:
+    """Each element, without its namespace, once it is whole. A graph is given as it opens."""
+    from defusedxml.ElementTree import DefusedXMLParser, iterparse
+
+    parser = DefusedXMLParser(encoding="utf-8")
+    for event, element in iterparse(io.BytesIO(text.lstrip()), ("start", "end"), parser):
+        element.tag = element.tag.rpartition("}")[2]
+        if (event == "start") == (element.tag == "graph"):
+            yield element.tag, element
+            if element.tag in ("node", "edge"):
+                element.clear()
+
+
+def read_graphml(text: bytes) -> Graph:
+    graph, names, directed = Graph(), {}, True
+    defaults: dict[str, dict[str, Any]] = {"node": {}, "edge": {}}
+    for tag, element in _elements(text):
+        if tag == "key" and "yfiles.type" not in element.attrib:
+            name = names[element.get("id")] = element.get("attr.name") or element.attrib["id"]
+            for kind, values in defaults.items():
+                if element.get("for", "all") in (kind, "all") and element.findtext("default"):
+                    values[name] = element.findtext("default")
+        elif tag == "graph":
+            directed = element.get("edgedefault") != "undirected"
+        elif tag in defaults:
+            given = {names[key]: each.text for each in element.findall("data") if (key := each.get("key")) in names}
+            about = defaults[tag] | given
+            if tag == "node":
+                graph.users[element.attrib["id"]] = {"label": element.findtext(".//NodeLabel")} | about
+            else:
+                one_way = element.get("directed", str(directed)).lower() in ("true", "1")
+                graph.links.append((element.get("source"), element.get("target"), one_way, about))
+    if all(user == f"n{at}" for at, user in enumerate(graph.users)):
+        graph.name_users_by("name")  # as igraph writes them
+    return graph
+
+
+def read_gexf(text: bytes) -> Graph:
+    graph, usual = Graph(), "undirected"
+    names: dict[str, dict[Any, str]] = {"node": {}, "edge": {}}
+    defaults: dict[str, dict[str, Any]] = {"node": {}, "edge": {}}
+    for tag, element in _elements(text):
+        if tag == "graph":
+            usual = element.get("defaultedgetype", usual)
+        elif tag == "attributes" and (kind := element.get("class", "")) in names:
+            for each in element:
+                name = names[kind][each.get("id")] = each.get("title") or each.attrib["id"]
+                defaults[kind] |= {name: value.text for value in each.findall("default")}
+        elif tag in names:
+            values = ((each.get("for", each.get("id")), each.get("value")) for each in element.iter("attvalue"))
+            about = defaults[tag] | {names[tag].get(key, str(key)): value for key, value in values}
+            if tag == "node":
+                graph.users[element.attrib["id"]] = {"label": element.get("label")} | about
+                continue
+            own = {"weight": "weight", "kind": "kind", "start": "time", "timestamp": "time"}
+            about = {name: element.get(key) for key, name in own.items() if key in element.attrib} | about
+            if "networkx_key" not in about and element.get("type") not in (None, "directed", "undirected", "mutual"):
+                about["type"] = element.attrib.pop("type")  # networkx writes an attribute called "type" here
+            one_way = element.get("type", usual) not in ("undirected", "mutual")
+            graph.links.append((element.get("source"), element.get("target"), one_way, about))
+    return graph
+
+
+def read_gml(text: bytes) -> Graph:
+    graph, directed, ends = Graph(), False, []
+    open_lists: list[tuple[str, dict[str, Any]]] = [("", {})]
+    key = None
+    for token in (match[0] for match in _GML_TOKEN.finditer(text.decode()) if match[0][0] != "#"):
+        if token == "]":
+            kind, about = open_lists.pop()
+            if kind == "node":
+                graph.users[about.pop("id")] = about
+            elif kind == "edge":
+                ends.append((about.pop("source"), about.pop("target"), about))
+            elif kind == "graph":
+                directed = about.get("directed") == "1"
+        elif key is None:
+            key = token
+        elif token == "[":
+            open_lists.append((key, {}))
+            key = None
+        else:
+            open_lists[-1][1][key] = html.unescape(token[1:-1]) if token[0] == '"' else token
+            key = None
+    if len(open_lists) != 1:
+        raise ValueError("it ends before its brackets close")
+    graph.links = [(u, v, about.pop("directed", str(int(directed))) == "1", about) for u, v, about in ends]
+    graph.name_users_by("label" if any("label" in about for about in graph.users.values()) else "name")
+    return graph
+
+
+def read_pajek(text: bytes) -> Graph:
+    graph, section, matrix_row = Graph(), "", 0
+    for line in text.decode().splitlines():
+        cells = [bare or quoted.replace('\\"', '"') for quoted, bare in _PAJEK_TOKEN.findall(line)]
+        if not cells or cells[0].startswith("%"):
+            continue
+        if cells[0].startswith("*"):
+            section, matrix_row = cells[0].lower(), 0
+            if section == "*vertices" and not graph.users:
+                limits.check_count("The Pajek file", int(cells[1]), limits.MAX_USERS, "users")
+                graph.users = {str(number): {} for number in range(1, int(cells[1]) + 1)}
+            elif section in ("*vertices", "*partition", "*vector"):
+                break  # a project file goes on to other things
+        elif section == "*vertices":
+            graph.users[cells[0]] = {"label": cells[1] if len(cells) > 1 else None}
+        elif section in ("*arcs", "*edges"):
+            about = {"weight": cells[2]} if len(cells) > 2 and not cells[2].isalpha() else {}
+            graph.links.append((cells[0], cells[1] if len(cells) > 1 else "", section == "*arcs", about))
+        elif section in ("*arcslist", "*edgeslist"):
+            graph.links += [(cells[0], target, section == "*arcslist", {}) for target in cells[1:]]
+        elif section == "*matrix":
+            matrix_row += 1
+            filled = ((str(column), cell) for column, cell in enumerate(cells, 1) if float(cell))
+            graph.links += [(str(matrix_row), target, True, {"weight": weight}) for target, weight in filled]
+    graph.name_users_by("label")
+    return graph

@@ -1,0 +1,88 @@
+"""Excel and OpenDocument workbooks, NodeXL's among them."""
+
+import io
+import re
+import zipfile
+from typing import Any
+
+import pyarrow as pa
+
+from weaktie.data import limits
+from weaktie.data.columns import known_names, plain
+from weaktie.data.delimited import find_start
+from weaktie.data.files import Upload, reading
+from weaktie.data.frames import cell_text, text_column
+from weaktie.data.table import Table, distinct_names
+from weaktie.errors import InputError
+
+_SHEETS = {
+    "data": ("edges", "links", "interactions", "posts", "tweets"),
+    "test": ("test", "edges", "links"),
+    "posts": ("posts", "tweets"),
+    "users": ("vertices", "nodes", "users"),
+    "communities": ("communities", "groupvertices", "vertices", "nodes", "users"),
+    "scores": ("scores",),
+}
+
+
+def read_workbook(file: Upload, what: str, sheet: str | None, header: bool | None) -> Table:
+    """The sheet that is asked for, else the one named after its job, else the first that has usual column names."""
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    with reading(file.name, "a workbook", CalamineError, zipfile.BadZipFile, OSError):
+        _check_extent(file)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(file.content), load_merged_cells=False)
+        names = book.sheet_names
+
+        def rows_of(name: str, count: int | None = None) -> list[list[Any]]:
+            return book.get_sheet_by_name(name).to_python(nrows=count)
+
+        def named_for(job: str) -> str | None:
+            return next((name for usual in _SHEETS[job] for name in names if plain(name) == usual), None)
+
+        def promise(name: str) -> tuple[bool, bool]:
+            top = [[cell_text(cell) for cell in row] for row in rows_of(name, 20)]
+            return any(known_names(row) >= 2 for row in top), sum(sum(map(bool, row)) > 1 for row in top) > 1
+
+        if sheet and sheet not in names:
+            raise InputError(f"{file.name} has no sheet “{sheet}”. It has {', '.join(names)}.")
+        chosen = sheet or named_for(what) or (max(names, key=promise) if len(names) > 1 else names[0])
+        table = _table(file.name, rows_of(chosen), header)
+        if table is None:
+            raise InputError(f"The sheet “{chosen}” of {file.name} has no rows.")
+        table.sheets = (chosen, *(name for name in names if name != chosen))
+        if what == "data" and (users := named_for("users")) not in (None, chosen):
+            table.users = _table(file.name, rows_of(str(users)), None)
+        elif len(names) > 1 and not sheet:
+            table.notes.append(f"{file.name} has {len(names)} sheets, and “{chosen}” was read.")
+        # NodeXL keeps the direction among its settings.
+        settings = rows_of("Misc", 20) if "Misc" in names else []
+        table.undirected = any("Graph Directedness" in row and "Undirected" in row for row in settings)
+    return table
+
+
+def _table(name: str, rows: list[list[Any]], header: bool | None) -> Table | None:
+    start = find_start([[cell_text(cell).strip() for cell in row] for row in rows[:200]], header)
+    body = [row for row in rows[start.row :] if any(cell != "" for cell in row)]
+    if not body:
+        return None
+    limits.check_count(name, len(body[0]), limits.MAX_COLUMNS, "columns")
+    columns = [text_column(column) for column in zip(*body, strict=True)]
+    names = distinct_names(start.names or [""] * len(columns))
+    return Table(name, pa.table(columns, names=names), start.names is not None)
+
+
+def _check_extent(file: Upload) -> None:
+    """One stray cell far from the rest would have every cell between them allocated."""
+    if not file.content.startswith(b"PK"):
+        return
+    with zipfile.ZipFile(io.BytesIO(file.content)) as archive:
+        for member in archive.namelist():
+            if re.search(r"worksheets/[^/]+\.xml$", member):
+                cells = re.finditer(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>', archive.read(member))
+                letters, rows = set(), 0
+                for cell in cells:
+                    letters.add(cell[1])
+                    rows = max(rows, int(cell[2]))
+                numbers = (sum((code - 64) * 26**at for at, code in enumerate(reversed(each))) for each in letters)
+                limits.check_count(f"A sheet of {file.name}", rows * max(numbers, default=0), limits.MAX_CELLS, "cells")

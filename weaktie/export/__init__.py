@@ -1,0 +1,18 @@
+"""Results as files: lists and other tables for spreadsheets, and the extended network for Gephi."""
+
+from weaktie.export.graphs import GRAPH_FORMATS, graph_bytes, write_network
+from weaktie.export.lists import final_lists, lists_table, refit
+from weaktie.export.tables import TABLE_FORMATS, csv_bytes, excel_bytes, write_table
+
+__all__ = [
+    "GRAPH_FORMATS",
+    "TABLE_FORMATS",
+    "csv_bytes",
+    "excel_bytes",
+    "final_lists",
+    "graph_bytes",
+    "lists_table",
+    "refit",
+    "write_network",
+    "write_table",
+]
