@@ -4,6 +4,7 @@ from hypothesis import given
 
 from tests.diffusion.literal import cases, lists_of, measures_at, one_community, posts_of, simulate
 from tests.networks import dataset_of, random_links
+from weaktie.data import DataOptions, load
 from weaktie.diffusion import curves as module
 from weaktie.diffusion import diffuse, prepare_spread
 from weaktie.ranking import Lists
@@ -73,3 +74,16 @@ def test_receivers_pass_on_independently_with_the_chosen_probability(chance):
     passed = np.diff(curves_of(dataset, pass_on=chance).speed)[:299] - 400
     assert passed.mean() == pytest.approx(400 * chance, abs=1.5)
     assert passed.var() == pytest.approx(400 * chance * (1 - chance), rel=0.3)
+
+
+@pytest.mark.parametrize(
+    ("name", "split", "min_posts", "speed", "ehr", "hgc"),
+    [
+        ("conference-2019", "2019-07-11T12:00:00Z", 5, 24_142, 0.760930548865, 0.411406738665),
+        ("congress-2016", "2016-04-20T00:00:00Z", 25, 44_023, 0.871209129679, 0.644835720859),
+    ],
+)
+def test_reference_values(real_data, name, split, min_posts, speed, ehr, hgc):
+    dataset = load(next((real_data / name).glob("posts.*")), DataOptions(split=split))
+    final = curves_of(dataset, min_posts=min_posts).final()
+    assert final == pytest.approx({"speed": speed, "ehr": ehr, "hgc": hgc}, abs=5e-13)

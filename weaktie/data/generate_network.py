@@ -72,7 +72,7 @@ def populate(shape: Shape, rng: Generator) -> People:
 def draw_links(shape: Shape, people: People, rng: Generator) -> tuple[Ints, Ints]:
     """Exactly `shape.links` distinct links without self-links, as sorted sources and their targets."""
     size = shape.users
-    links = np.empty(0, np.int64)
+    links: Ints = np.empty(0, np.int64)
 
     def some(count: int) -> tuple[Ints, Ints]:
         return np.divmod(links[np.sort(rng.integers(len(links), size=count))], size)

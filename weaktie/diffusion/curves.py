@@ -9,15 +9,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from weaktie.compiled import CORES, in_blocks, kernel
-from weaktie.diffusion.search import END, HASHTAG, OWN, REACHED, STEP, Cascades, Followers, Rows, Scratch, search
+from weaktie.diffusion.search import END, STEP, Cascades, Followers, Indices, Scratch, search
 from weaktie.diffusion.spread import Spread
 from weaktie.network import Floats, Ints, Network
 from weaktie.ranking import Lists
 
-#: The columns of a tally by step: arrivals, hashtags on them, and those that count as the receiver's own from then on.
-ARRIVALS, RECEIVED, FAMILIAR = range(3)
+#: The columns of a tally by step: arrivals, hashtags on them, those that count as the receiver's own from then on, and
+#: the users whom the current hashtag first reaches.
+ARRIVALS, RECEIVED, FAMILIAR, FRESH = range(4)
 #: The columns of a gain: at this step, this hashtag reached so many users for the first time.
 WHEN, WHICH, USERS = range(3)
+#: The columns of a user's marks for the current hashtag: the steps at which it first reaches them and they post it.
+REACHED, POSTED = range(2)
+NEVER = 2**31 - 1
 #: Fewer searches than this are not worth a thread.
 SEARCHES_EACH = 5000
 
@@ -44,7 +48,7 @@ def diffuse(spread: Spread, network: Network, lists: Lists) -> Curves | None:
     if not spread.post_count:
         return None
     followers, hashtags = Followers.of(network, lists), len(spread.vocabulary)
-    searches = spread.tagged.starts
+    searches = spread.starts
     parts = int(np.clip(searches[-1] // SEARCHES_EACH, 1, 4 * CORES))
     cuts = np.searchsorted(searches, np.linspace(0, searches[-1], parts + 1))
     results = in_blocks(lambda part, _: _tally(spread, followers, cuts[part], cuts[part + 1]), parts, 1)
@@ -52,7 +56,7 @@ def diffuse(spread: Spread, network: Network, lists: Lists) -> Curves | None:
     totals = np.zeros((max(len(tally) for tally, _ in results), 3), np.int64)
     for tally, _ in results:
         totals[: len(tally)] += tally
-    arrivals, received, familiar = totals.cumsum(axis=0)[1:].T
+    arrivals, received, familiar = totals[1:].cumsum(axis=0).T
     gains = np.concatenate([gains for _, gains in results])
     gains = gains[np.argsort(gains[:, WHEN])]
     differences = np.zeros(len(totals), np.int64)
@@ -65,18 +69,19 @@ def diffuse(spread: Spread, network: Network, lists: Lists) -> Curves | None:
 
 def _tally(spread: Spread, followers: Followers, start: int, stop: int) -> tuple[Ints, Ints]:
     """The tally by step, from 0, and the gains of the hashtags in range(start, stop)."""
-    users, last = len(followers.existing.starts) - 1, int(spread.cascades.steps.max())
+    users, last = len(followers.existing[0]) - 1, spread.last_step
     horizon = last + users + 1
-    scratch, tally, slots = Scratch.for_users(users), np.zeros((horizon, 3), np.int64), np.zeros(horizon, np.int64)
-    room = np.empty((2 * horizon, 3), np.int32)
-    gains, hashtags = [room[:0]], Rows.of(spread.hashtags)
+    scratch, tally = Scratch.for_users(users), np.zeros((horizon, 4), np.int64)
+    marks, audience = np.full((users, 2), NEVER, np.int32), np.empty(users + 1, np.uint32)
+    room = np.empty((2 * users, 3), np.int32)
+    gains = [room[:0]]
     while start < stop:
         start, filled, latest = _tally_hashtags(
-            spread.cascades, followers, scratch, spread.tagged, hashtags, int(start), int(stop), tally, slots, room
+            spread.cascades, followers, scratch, spread.starts, int(start), int(stop), marks, audience, tally, room
         )
         gains.append(room[:filled].copy())
         last = max(last, latest)
-    return tally[: last + 1], np.concatenate(gains)
+    return tally[: last + 1, :FRESH], np.concatenate(gains)
 
 
 @kernel
@@ -84,61 +89,52 @@ def _tally_hashtags(
     cascades: Cascades,
     followers: Followers,
     scratch: Scratch,
-    tagged: Rows,
-    hashtags: Rows,
+    starts: Ints,
     hashtag: int,
     stop: int,
+    marks: NDArray[np.int32],
+    audience: Indices,
     tally: NDArray[np.int64],
-    slots: NDArray[np.int64],
     gains: NDArray[np.int32],
 ) -> tuple[int, int, int]:
-    """Tally hashtags until `stop`, or until `gains` might not hold another: the next one, the gains, the last step.
-
-    slots[step] is 1 + the row of `gains` for the current hashtag at that step, or 0.
-    """
-    marks, _, receivers, batches = scratch
+    """Tally hashtags until `stop`, or until `gains` might not hold another: the next one, the gains, the last step."""
+    postings, receivers, batches = cascades.postings, scratch.receivers, scratch.batches
     filled = latest = 0
-    while hashtag < stop and filled + len(slots) <= len(gains):
-        first, end, opened = np.int64(tagged.starts[hashtag]), np.int64(tagged.starts[hashtag + 1]), filled
-        for place in range(end - 1, first - 1, -1):  # backwards, so that an author's earliest post is written last
-            marks[cascades.authors[tagged.items[place]], OWN] = cascades.steps[tagged.items[place]]
-        for place in range(first, end):
-            post, begin = np.int64(tagged.items[place]), 0
-            # A post is searched once for each of its hashtags, and counts towards speed with the first.
-            counts = hashtags.items[hashtags.starts[post]] == hashtag
-            for batch in range(search(cascades, followers, scratch, post, place + 1)):
-                step, arrived, fresh = batches[batch, STEP], batches[batch, END], 0
+    while hashtag < stop and filled + len(marks) <= len(gains):
+        first, end, opened, size = starts[hashtag], starts[hashtag + 1], filled, 0
+        for number in range(end - 1, first - 1, -1):  # backwards, so that an author's earliest post is written last
+            marks[postings[number]["author"], POSTED] = postings[number]["step"]
+        for number in range(first, end):
+            begin = 0
+            for batch in range(search(cascades, followers, scratch, number)):
+                step, arrived = batches[batch, STEP], batches[batch, END]
                 for arrival in range(begin, arrived):
                     user = receivers[np.uint64(arrival)]
-                    if marks[user, OWN]:
-                        tally[max(step, marks[user, OWN]), FAMILIAR] += 1
-                    if marks[user, HASHTAG] != hashtag + 1:
-                        marks[user, HASHTAG] = hashtag + 1
-                    elif marks[user, REACHED] > step:
-                        gains[slots[marks[user, REACHED]] - 1, USERS] -= 1
-                    else:
-                        continue
-                    marks[user, REACHED] = step
-                    fresh += 1
-                if not slots[step]:
-                    gains[filled, WHEN], gains[filled, WHICH], gains[filled, USERS] = step, hashtag, 0
-                    filled += 1
-                    slots[step] = filled
-                gains[slots[step] - 1, USERS] += fresh
+                    reached, posted = marks[user, REACHED], marks[user, POSTED]
+                    marks[user, REACHED], audience[np.uint64(size)] = min(reached, step), user
+                    size += reached == NEVER
+                    if posted != NEVER:
+                        tally[np.uint64(max(step, posted)), FAMILIAR] += 1
                 tally[step, RECEIVED] += arrived - begin
-                tally[step, ARRIVALS] += counts * (arrived - begin)
+                tally[step, ARRIVALS] += postings[number]["leads"] * (arrived - begin)
                 begin, latest = arrived, max(latest, step)
-        for place in range(first, end):
-            marks[cascades.authors[tagged.items[place]], OWN] = 0
+        for number in range(first, end):
+            marks[postings[number]["author"], POSTED] = NEVER
+        for member in range(size):
+            step, marks[audience[member], REACHED] = marks[audience[member], REACHED], NEVER
+            if not tally[np.uint64(step), FRESH]:
+                gains[filled, WHEN], gains[filled, WHICH] = step, hashtag
+                filled += 1
+            tally[np.uint64(step), FRESH] += 1
         for row in range(opened, filled):
-            slots[gains[row, WHEN]] = 0
+            gains[row, USERS], tally[gains[row, WHEN], FRESH] = tally[gains[row, WHEN], FRESH], 0
         hashtag += 1
     return hashtag, filled, latest
 
 
 @kernel
 def _tally_differences(
-    gains: NDArray[np.int32], reach: NDArray[np.int64], above: NDArray[np.int64], differences: NDArray[np.int64]
+    gains: Ints, reach: NDArray[np.int64], above: NDArray[np.int64], differences: NDArray[np.int64]
 ) -> None:
     """Add up, by step, the change in the Gini numerator Σ|x_i − x_j| over pairs of hashtags, without sorting.
 

@@ -1,8 +1,10 @@
 """One post's breadth-first search. The curves, the trace of a hashtag and a user's feed are all read from it."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from llvmlite import ir
+from numba import extending, types
 from numpy.typing import NDArray
 from scipy import sparse
 
@@ -13,50 +15,51 @@ from weaktie.ranking import Lists
 # Unsigned indices spare the compiled loops a check for negative ones.
 Indices = NDArray[np.uint32]
 
-#: The columns of `Scratch.marks`. The search owns SEEN, and its caller the rest. One row fits a cache line.
-SEEN, HASHTAG, REACHED, OWN = range(4)
+#: A post with one of its hashtags. A table of these, by hashtag, is read in order, which the processor's cache likes.
+POSTING = np.dtype(
+    [
+        ("author", np.uint32),
+        ("step", np.int32),
+        # Its real reposters are reposters[first:end].
+        ("first", np.uint32),
+        ("end", np.uint32),
+        # Anyone else passes it on if a 32-bit hash of this and their number is below the threshold.
+        ("draw", np.uint64),
+        # Whether this is the post's first hashtag, so that sums over posts count it once.
+        ("leads", np.bool_),
+    ],
+    align=True,
+)
+#: The columns of `Scratch.batches`.
+END, STEP, SENDER, RECOMMENDED = range(4)
 
+_UNSEEN, _REPOSTER, _SEEN = range(3)
 _GOLDEN, _MIXER, _HALF = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xBF58476D1CE4E5B9), np.uint64(32)
 
 
-class Rows(NamedTuple):
-    """Row i is items[starts[i] : starts[i + 1]]."""
-
-    starts: Indices
-    items: Indices
-
-    @classmethod
-    def of(cls, matrix: sparse.csr_array | sparse.csc_array) -> "Rows":
-        starts, items = (np.require(part, np.int32, "CW").view(np.uint32) for part in (matrix.indptr, matrix.indices))
-        return cls(starts, items)
-
-
 class Cascades(NamedTuple):
-    """Each post's author, the step at which it goes out, and who passes it on."""
+    """What goes out when, and who passes it on."""
 
-    authors: Indices
-    steps: NDArray[np.int32]
-    reposters: Rows
-    #: Anyone else passes post p on if a 32-bit hash of draws[p] and their number is below the threshold.
-    draws: NDArray[np.uint64]
+    postings: NDArray[np.void]
+    reposters: Indices
     threshold: np.uint64
 
 
 class Followers(NamedTuple):
-    """Who links to each user in the training network, and who was recommended each user."""
+    """Who links to each user, and who was recommended each user, as the two index arrays of a sparse matrix each."""
 
-    existing: Rows
-    recommended: Rows
+    existing: tuple[Indices, Indices]
+    recommended: tuple[Indices, Indices]
 
     @classmethod
     def of(cls, network: Network, lists: Lists) -> "Followers":
-        return cls(Rows.of(network.into), Rows.of(lists.matrix().astype(bool).tocsc()))
+        return cls(_unsigned(network.into), _unsigned(lists.matrix().astype(bool).tocsc()))
 
 
 class Scratch(NamedTuple):
     """One thread's working arrays. A search leaves its arrivals here, in order, in batches from one sender."""
 
-    marks: NDArray[np.int32]
+    states: NDArray[np.uint8]
     passers: Indices
     receivers: Indices
     #: A row a batch: where it ends in `receivers`, its step, its sender, and 1 if recommended links carried it.
@@ -65,25 +68,49 @@ class Scratch(NamedTuple):
     @classmethod
     def for_users(cls, users: int) -> "Scratch":
         queues = np.empty(users, np.uint32), np.empty(users, np.uint32)
-        return cls(np.zeros((users, 4), np.int32), *queues, np.empty((users, 4), np.int32))
+        return cls(np.zeros(users, np.uint8), *queues, np.empty((users, 4), np.int32))
 
 
-END, STEP, SENDER, RECOMMENDED = range(4)
+def _unsigned(matrix: sparse.csr_array | sparse.csc_array) -> tuple[Indices, Indices]:
+    starts, users = (part.astype(np.int32, copy=False).view(np.uint32) for part in (matrix.indptr, matrix.indices))
+    return starts, users
+
+
+@extending.intrinsic
+def _prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Start loading array[index] into the processor's cache. On a large network, a search mostly waits for memory."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        data = context.make_array(array)(context, builder, values[0]).data
+        address = builder.gep(data, [context.cast(builder, values[1], index, types.intp)])
+        pointer, flag = ir.IntType(8).as_pointer(), ir.IntType(32)
+        hint = builder.module.declare_intrinsic(
+            "llvm.prefetch", [pointer], ir.FunctionType(ir.VoidType(), [pointer, flag, flag, flag])
+        )
+        builder.call(hint, [builder.bitcast(address, pointer), flag(0), flag(3), flag(1)])
+
+    return types.void(array, index), emit
 
 
 @kernel
-def search(cascades: Cascades, followers: Followers, scratch: Scratch, post: int, stamp: int) -> int:
-    """Find the first arrivals of `post`, and give the number of batches. `stamp` is positive and new to `scratch`.
+def search(cascades: Cascades, followers: Followers, scratch: Scratch, number: int) -> int:
+    """Find the first arrivals of one posting, and give the number of batches.
 
     At each step existing links go first, so a recommended link is credited only with what they would not have brought.
     """
-    marks, passers, receivers, batches = scratch
-    reposters, draw = cascades.reposters, cascades.draws[post]
-    for place in range(reposters.starts[post], reposters.starts[post + 1]):
-        marks[reposters.items[place], SEEN] = -stamp
-    passers[0] = cascades.authors[post]
-    marks[passers[0], SEEN] = stamp
-    step, first, queued, arrived, recorded, filled = cascades.steps[post], 0, 1, 0, 0, 0
+    states, passers, receivers, batches = scratch
+    postings, reposters, threshold = cascades
+    soon, later = postings[min(number + 2, len(postings) - 1)], postings[min(number + 4, len(postings) - 1)]
+    for starts, users in followers:
+        _prefetch(starts, later["author"])
+        _prefetch(users, starts[soon["author"]])
+        _prefetch(users, starts[soon["author"] + 1])
+    posting = postings[number]
+    author, step, draw = posting["author"], np.int64(posting["step"]), posting["draw"]
+    for place in range(posting["first"], posting["end"]):
+        states[reposters[place]] = _REPOSTER
+    passers[0], states[author] = author, _SEEN
+    first, queued, arrived, recorded, filled = 0, 1, 0, 0, 0
     while first < queued:
         last = queued
         for recommended in range(2):
@@ -92,20 +119,30 @@ def search(cascades: Cascades, followers: Followers, scratch: Scratch, post: int
                 sender = passers[turn]
                 for place in range(starts[sender], starts[sender + 1]):
                     user = users[np.uint64(place)]
-                    seen = marks[user, SEEN]
-                    if seen != stamp:
-                        marks[user, SEEN] = stamp
-                        receivers[np.uint64(arrived)] = user
-                        arrived += 1
-                        mixed = (draw ^ user) * _GOLDEN
-                        if seen == -stamp or ((mixed ^ (mixed >> _HALF)) * _MIXER) >> _HALF < cascades.threshold:
-                            passers[queued] = user
-                            queued += 1
+                    state = states[user]
+                    states[user], receivers[np.uint64(arrived)] = _SEEN, user
+                    arrived += state != _SEEN
+                    mixed = (draw ^ user) * _GOLDEN
+                    drawn = ((mixed ^ (mixed >> _HALF)) * _MIXER) >> _HALF < threshold
+                    if state == _REPOSTER or (drawn and state == _UNSEEN):
+                        passers[queued] = user
+                        queued += 1
+                        _prefetch(followers.existing[0], user)
+                        _prefetch(followers.recommended[0], user)
                 if arrived > recorded:
                     batches[filled, END], batches[filled, STEP] = arrived, step
                     batches[filled, SENDER], batches[filled, RECOMMENDED] = sender, recommended
                     recorded = arrived
                     filled += 1
+        for turn in range(last, queued):
+            for starts, users in followers:
+                _prefetch(users, starts[passers[turn]])
+                _prefetch(users, starts[passers[turn] + 1])
         first = last
         step += 1
+    states[author] = _UNSEEN
+    for arrival in range(arrived):
+        states[receivers[arrival]] = _UNSEEN
+    for place in range(posting["first"], posting["end"]):
+        states[reposters[place]] = _UNSEEN
     return filled

@@ -6,9 +6,9 @@ import numpy as np
 from scipy import sparse
 
 from weaktie.dataset import Dataset, Posts
-from weaktie.diffusion.search import Cascades, Rows
+from weaktie.diffusion.search import POSTING, Cascades
 from weaktie.diffusion.simulated import simulate_posts
-from weaktie.network import Ints, Network, Partition, Texts
+from weaktie.network import Ints, Network, Partition, Texts, row_numbers
 
 #: The paper's threshold, and the posts needed for each unit of it on smaller data.
 MIN_POSTS, POSTS_PER_UNIT = 25, 200
@@ -18,14 +18,16 @@ BRANCHING = 0.5
 
 @dataclass(frozen=True, eq=False)
 class Spread:
-    """The posts that spread, numbered from 0."""
+    """The posts that spread."""
 
     cascades: Cascades
-    #: A posts × vocabulary matrix of ones, and each hashtag's posts.
-    hashtags: sparse.csr_array
-    tagged: Rows
+    #: Where each hashtag's postings begin, and where the last one's end. They are in order of author, then step.
+    starts: Ints
     #: The hashtags that occur in at least `min_posts` of the posts.
     vocabulary: Texts
+    post_count: int
+    #: The step at which the last post goes out.
+    last_step: int
     min_posts: int
     #: The chance that a receiver passes a post on; None where real reposts decide.
     pass_on: float | None
@@ -33,13 +35,9 @@ class Spread:
     notes: tuple[str, ...]
 
     @property
-    def post_count(self) -> int:
-        return len(self.cascades.authors)
-
-    @property
     def uses(self) -> Ints:
         """How many posts carry each hashtag."""
-        return np.diff(self.tagged.starts).astype(np.int64)
+        return np.diff(self.starts)
 
 
 def prepare_spread(
@@ -64,19 +62,21 @@ def prepare_spread(
     common = np.flatnonzero(np.bincount(hashtags.indices, minlength=len(posts.vocabulary)) >= min_posts)
     hashtags = hashtags[:, common]
     kept = np.flatnonzero(np.diff(hashtags.indptr))
-    # Searches by one author follow each other, which keeps that author's followers in the processor's cache.
     kept = kept[np.argsort(posts.authors[rows[kept]], kind="stable")]
     rows, hashtags = rows[kept], hashtags[kept]
-    authors = posts.authors[rows]
-    steps = np.arange(1, len(rows) + 1) - np.searchsorted(authors, authors)
 
     chance = None
     if not posts.is_repost.any():
         chance = dying_pass_on(dataset.network, k) if pass_on is None else pass_on
-    reposters = _reposters(posts, rows, dataset.network.size)
-    draws = np.random.default_rng([seed, 2]).integers(2**64, size=len(posts.authors), dtype=np.uint64)[rows]
-    threshold = np.uint64(round((chance or 0) * 2**32))
-    cascades = Cascades(authors.astype(np.uint32), steps.astype(np.int32), Rows.of(reposters), draws, threshold)
+    reposters, by_hashtag = _reposters(posts, rows, dataset.network.size), hashtags.tocsc()
+    table = np.zeros(len(rows), POSTING)
+    table["author"] = authors = posts.authors[rows]
+    table["step"] = np.arange(1, len(rows) + 1) - np.searchsorted(authors, authors)
+    table["first"], table["end"] = reposters.indptr[:-1], reposters.indptr[1:]
+    table["draw"] = np.random.default_rng([seed, 2]).integers(2**64, size=len(posts.authors), dtype=np.uint64)[rows]
+    postings = table.take(by_hashtag.indices)
+    postings["leads"] = hashtags.indices[hashtags.indptr[by_hashtag.indices]] == row_numbers(by_hashtag.T)
+    cascades = Cascades(postings, reposters.indices.astype(np.uint32), np.uint64(round((chance or 0) * 2**32)))
 
     notes = []
     if simulated:
@@ -92,8 +92,12 @@ def prepare_spread(
             f"{len(common):,} hashtags that occur in at least {min_posts:,} of them. "
             + _who_passes_on(chance, pass_on, reposters.nnz)
         )
-    tagged = Rows.of(hashtags.tocsc())
-    return Spread(cascades, hashtags, tagged, posts.vocabulary[common], min_posts, chance, simulated, tuple(notes))
+    starts, vocabulary, last = (
+        by_hashtag.indptr.astype(np.int64),
+        posts.vocabulary[common],
+        table["step"].max(initial=0),
+    )
+    return Spread(cascades, starts, vocabulary, len(rows), int(last), min_posts, chance, simulated, tuple(notes))
 
 
 def dying_pass_on(network: Network, k: int) -> float:

@@ -7,18 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from weaktie.compiled import CORES, in_blocks, kernel
-from weaktie.diffusion.search import (
-    END,
-    RECOMMENDED,
-    SEEN,
-    SENDER,
-    STEP,
-    Cascades,
-    Followers,
-    Indices,
-    Scratch,
-    search,
-)
+from weaktie.diffusion.search import END, RECOMMENDED, SENDER, STEP, Cascades, Followers, Scratch, search
 from weaktie.diffusion.spread import Spread
 from weaktie.errors import InputError
 from weaktie.network import Ints, Network
@@ -45,39 +34,42 @@ def trace_hashtag(spread: Spread, network: Network, lists: Lists, hashtag: str) 
     found = np.flatnonzero(spread.vocabulary == hashtag.removeprefix("#").casefold())
     if not len(found):
         raise InputError(f"{hashtag!r} is not among the {len(spread.vocabulary):,} hashtags that spread.")
-    posts = spread.tagged.items[spread.tagged.starts[found[0]] : spread.tagged.starts[found[0] + 1]]
-    firsts = np.zeros((network.size, 4), np.int32)
-    _first_arrivals(spread.cascades, Followers.of(network, lists), Scratch.for_users(network.size), posts, firsts)
+    start, stop = spread.starts[found[0] : found[0] + 2]
+    followers, firsts = Followers.of(network, lists), np.zeros((network.size, 4), np.int32)
+    _first_arrivals(spread.cascades, followers, Scratch.for_users(network.size), start, stop, firsts)
     receivers = np.flatnonzero(firsts[:, STEP])
     receivers = receivers[np.argsort(firsts[receivers, STEP], kind="stable")]
-    authors, earliest = np.unique(spread.cascades.authors[posts].astype(np.int32), return_index=True)
+    postings = spread.cascades.postings[start:stop]
+    authors, earliest = np.unique(postings["author"].astype(np.int32), return_index=True)
     steps, senders, recommended = firsts[receivers][:, [STEP, SENDER, RECOMMENDED]].T
-    return Trace(authors, spread.cascades.steps[posts[earliest]], steps, senders, receivers, recommended > 0)
+    return Trace(authors, postings["step"][earliest], steps, senders, receivers, recommended > 0)
 
 
 def hashtags_reaching(spread: Spread, network: Network, lists: Lists, user: int) -> pd.DataFrame:
     """The hashtags that reach `user`, most frequent first: hashtag, posts (that bring it), own (they post it too)."""
-    followers, arrives = Followers.of(network, lists), np.zeros(spread.post_count, bool)
+    postings, followers = spread.cascades.postings, Followers.of(network, lists)
+    arrives = np.zeros(len(postings), bool)
 
     def watch(start: int, stop: int) -> None:
         _watch(spread.cascades, followers, Scratch.for_users(network.size), int(user), start, stop, arrives)
 
-    in_blocks(watch, spread.post_count, max(20_000, spread.post_count // (4 * CORES)))
-    written = spread.cascades.authors == user
-    counts, own = (arrives & ~written) @ spread.hashtags, written @ spread.hashtags
-    table = pd.DataFrame({"hashtag": spread.vocabulary, "posts": counts.astype(np.int64), "own": own > 0})
+    in_blocks(watch, len(postings), max(20_000, len(postings) // (4 * CORES)))
+    counts, own = (
+        np.diff(np.searchsorted(np.flatnonzero(mask), spread.starts)) for mask in (arrives, postings["author"] == user)
+    )
+    table = pd.DataFrame({"hashtag": spread.vocabulary, "posts": counts, "own": own > 0})
     return table[counts > 0].sort_values("posts", ascending=False, kind="stable", ignore_index=True)
 
 
 @kernel
 def _first_arrivals(
-    cascades: Cascades, followers: Followers, scratch: Scratch, posts: Indices, firsts: NDArray[np.int32]
+    cascades: Cascades, followers: Followers, scratch: Scratch, start: int, stop: int, firsts: NDArray[np.int32]
 ) -> None:
     """Keep in each user's row of `firsts` the earliest batch that reaches them, existing links before recommended."""
     batches = scratch.batches
-    for place in range(len(posts)):
+    for number in range(start, stop):
         begin = 0
-        for batch in range(search(cascades, followers, scratch, np.int64(posts[place]), place + 1)):
+        for batch in range(search(cascades, followers, scratch, number)):
             when = 2 * batches[batch, STEP] + batches[batch, RECOMMENDED]
             for user in scratch.receivers[begin : batches[batch, END]]:
                 if not firsts[user, STEP] or when < 2 * firsts[user, STEP] + firsts[user, RECOMMENDED]:
@@ -96,6 +88,8 @@ def _watch(
     stop: int,
     sees: NDArray[np.bool_],
 ) -> None:
-    for post in range(start, stop):
-        search(cascades, followers, scratch, post, post + 1)
-        sees[post] = scratch.marks[user, SEEN] == post + 1
+    for number in range(start, stop):
+        filled = search(cascades, followers, scratch, number)
+        for arrival in range(scratch.batches[filled - 1, END] if filled else 0):
+            if scratch.receivers[arrival] == user:
+                sees[number] = True
