@@ -11,13 +11,13 @@ class Shape(Settings):
     """The generator's parameters. The defaults make the demo."""
 
     users: int = setting("users", int, 420, "people in the network", low=4, high=20_000_000)
-    links: int = setting("links", int, 6000, "distinct directed links", low=1, high=200_000_000)
+    links: int = setting("links", int, 5500, "distinct directed links", low=1, high=200_000_000)
     communities: int = setting("groups", int, 6, "planted communities", low=1, high=2000)
-    homophily: float = setting("homophily", float, 0.9, "chance that a first contact is at home", low=0, high=1)
+    homophily: float = setting("homophily", float, 0.88, "chance that a first contact is at home", low=0, high=1)
     skew: float = setting("skew", float, 0.55, "0 makes communities of one size, more makes them uneven", low=0, high=3)
     minority: float | None = setting("minority", float, None, "the last community's share of users", low=0, high=0.5)
-    locality: float = setting("locality", float, 0.6, "share of contacts at home made in a close circle", low=0, high=1)
-    closure: float = setting("closure", float, 0.3, "share of links made to a contact's contact", low=0, high=0.8)
+    locality: float = setting("locality", float, 0.3, "share of contacts at home made in a close circle", low=0, high=1)
+    closure: float = setting("closure", float, 0.25, "share of links made to a contact's contact", low=0, high=0.8)
     chatter: float = setting("chatter", float, 9.0, "posts for each user that address nobody", low=1, high=1000)
     seed: int = setting("seed", int, 0, "fixes every random choice", low=0, high=2**31 - 1)
     label: str = setting("label", str, "Demo town", "the name in menus")
@@ -49,9 +49,8 @@ PRESETS = {
         users=600,
         links=7500,
         communities=14,
-        homophily=0.85,
+        homophily=0.89,
         skew=0.25,
-        locality=0.3,
         label="Many communities",
         description="Fourteen small groups, most pairs of which have few links or none between them.",
     ),
@@ -72,7 +71,6 @@ PRESETS = {
         communities=3,
         homophily=1.0,
         skew=0.2,
-        locality=0.3,
         label="Islands",
         description="Three groups with no link between them. A recommender that follows links offers nobody from "
         "outside, so reranking has no bridge to choose.",
