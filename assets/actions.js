@@ -1,0 +1,18 @@
+// Copy link and Reset, in the header of every page.
+export default function ({ parentElement, data, setTriggerValue }) {
+  const [copy, reset] = parentElement.querySelectorAll("button");
+  reset.onclick = () => setTriggerValue("reset", true);
+  copy.onclick = () => {
+    // navigator.clipboard exists only on https and localhost, and a classroom has neither.
+    const put = (event) => {
+      event.clipboardData.setData("text/plain", location.href);
+      event.preventDefault();
+    };
+    document.addEventListener("copy", put, { once: true });
+    const copied = document.execCommand("copy");
+    const status = parentElement.querySelector("[role=status]");
+    status.textContent = copied ? `Link copied. ${data.caution}` : "Copy the link from the address bar.";
+    clearTimeout(status.timer);
+    status.timer = setTimeout(() => (status.textContent = ""), data.caution ? 8000 : 2500);
+  };
+}

@@ -1,0 +1,110 @@
+// Painting a scene from weaktie/charts/scene.py onto canvases. `at` holds each node's x, y and radius r in pixels.
+const GOLDEN = 0.6180339887498949;
+const GREY = "138,145,156";
+
+const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
+const number = (value) => value.toLocaleString("en");
+
+function isBridge(scene, u, v) {
+  return scene.groups[u] !== scene.groups[v] && scene.groups[u] >= 0 && scene.groups[v] >= 0;
+}
+
+function eachLink(links, visit) {
+  for (let u = 0, i = 0; u < links.counts.length; u++)
+    for (let slot = 0; slot < links.counts[u]; slot++, i++) visit(u, links.targets[i], links.weights?.[i] ?? 1, slot);
+}
+
+// One stroke a link: overlaps then add up, and a single long path is far slower without a graphics card.
+function line(pen, at, u, v) {
+  pen.beginPath();
+  pen.moveTo(at.x[u], at.y[u]);
+  pen.lineTo(at.x[v], at.y[v]);
+  pen.stroke();
+}
+
+function dot(pen, at, u, extra = 0) {
+  pen.beginPath();
+  pen.arc(at.x[u], at.y[u], at.r[u] + extra, 0, 2 * Math.PI);
+}
+
+function drawExisting(pen, scene, at) {
+  const count = scene.sources.length;
+  pen.strokeStyle = `rgba(${GREY},${clamp((5 * Math.sqrt(at.zoom)) / Math.sqrt(count), 0.04, 0.4)})`;
+  pen.lineWidth = count < 300 ? 1 : at.hair;
+  for (let i = 0; i < count; i++) line(pen, at, scene.sources[i], scene.targets[i]);
+}
+
+// `share` of the links are drawn. The draw depends on the user and the slot alone, so every panel samples alike.
+function drawNew(pen, scene, links, at, { share, count, inside }) {
+  const strength = Math.sqrt(at.zoom / Math.max(1, count * share));
+  pen.lineWidth = count < 300 ? 1.5 : at.hair;
+  for (const bridges of [false, true]) {
+    pen.strokeStyle = bridges ? scene.accent : inside;
+    pen.globalAlpha = bridges ? clamp(19 * strength, 0.1, 0.95) : clamp(7 * strength, 0.04, 0.6);
+    eachLink(links, (u, v, _, slot) => {
+      if (isBridge(scene, u, v) === bridges && ((u * 101 + slot) * GOLDEN) % 1 < share) line(pen, at, u, v);
+    });
+  }
+  pen.globalAlpha = 1;
+}
+
+// Links between bubbles, both directions together, as wide as they are many.
+function drawFlows(pen, scene, links, at, { heaviest }, only = -1) {
+  const size = scene.x.length;
+  const pairs = new Map();
+  eachLink(links, (u, v, weight) => {
+    const pair = Math.min(u, v) * size + Math.max(u, v);
+    if (u !== v && (only < 0 || u === only || v === only)) pairs.set(pair, (pairs.get(pair) ?? 0) + weight);
+  });
+  pen.strokeStyle = scene.accent;
+  for (const [pair, weight] of pairs) {
+    const [u, v] = [Math.floor(pair / size), pair % size];
+    const width = (weight / heaviest) * clamp(150 / size, 2, 12);
+    pen.lineWidth = Math.max(width, at.hair);
+    pen.globalAlpha = 0.65 * Math.min(1, width / at.hair);
+    pen.beginPath();
+    pen.moveTo(at.x[u], at.y[u]);
+    const bend = (ends, centre) => (ends[u] + ends[v]) / 4 + centre / 2;
+    pen.quadraticCurveTo(bend(at.x, at.centre[0]), bend(at.y, at.centre[1]), at.x[v], at.y[v]);
+    pen.stroke();
+  }
+  pen.globalAlpha = 1;
+}
+
+function drawNodes(pen, scene, at, background) {
+  pen.strokeStyle = background;
+  pen.lineWidth = 0.8;
+  for (let u = 0; u < scene.x.length; u++) {
+    pen.fillStyle = scene.palette[scene.colours[u]];
+    dot(pen, at, u);
+    pen.fill();
+    if (at.r[u] > 2.5) pen.stroke();
+  }
+}
+
+// Names on the picture, so that colour is never the only way to tell communities apart.
+function drawNames(pen, scene, at, { text, background, font }) {
+  const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
+  const nodes = Array.from(scene.users.keys());
+  const bubbles = nodes.filter((u) => scene.users[u] < 0);
+  const spots = bubbles.slice(0, 24).map((u) => [scene.labels[u], at.x[u], at.y[u]]);
+  if (!bubbles.length)
+    scene.names.slice(0, scene.legend.length).forEach((name, group) => {
+      const members = nodes.filter((u) => scene.groups[u] === group);
+      spots.push([name, median(members.map((u) => at.x[u])), median(members.map((u) => at.y[u]))]);
+    });
+  Object.assign(pen, { font: `600 12px ${font}`, textAlign: "center", textBaseline: "middle" });
+  const taken = [];
+  for (const [name, x, y] of spots) {
+    const short = name.length > 22 ? `${name.slice(0, 21)}…` : name;
+    const half = pen.measureText(short).width / 2 + 5;
+    if (taken.some(([a, b, other]) => Math.abs(a - x) < half + other && Math.abs(b - y) < 18)) continue;
+    taken.push([x, y, half]);
+    Object.assign(pen, { fillStyle: background, globalAlpha: 0.8 });
+    pen.beginPath();
+    pen.roundRect(x - half, y - 9, 2 * half, 17, 5);
+    pen.fill();
+    Object.assign(pen, { fillStyle: text, globalAlpha: 1 });
+    pen.fillText(short, x, y);
+  }
+}

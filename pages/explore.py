@@ -1,0 +1,27 @@
+"""Move λ, and see the network, the community flows and the diffusion change."""
+
+import streamlit as st
+
+from weaktie.ui import controls, frame
+from weaktie.ui.explore import sides, summary, views
+from weaktie.ui.text import section
+from weaktie.ui.view import current
+
+frame.enter()
+controls.bar(more={"Left side": sides.left_controls})
+
+view = current()
+left, right = sides.both(view)
+
+summary.sentence(view, left, right)
+summary.figures(left, right)
+views.network(view, left, right)
+views.flows(view, left, right)
+views.diffusion(view, left, right)
+
+curve, small_print = st.container(key="pair-trade").columns([5, 3], gap="medium")
+with curve:
+    views.trade_off(view, right)
+with small_print:
+    section("About this result")
+    summary.about(view, left, right)

@@ -1,0 +1,87 @@
+"""Starting the dashboard and working it as a visitor does, for the browser tests and the benchmarks."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from weaktie.locations import DASHBOARD
+
+
+@dataclass(frozen=True)
+class Server:
+    url: str
+    pid: int
+
+
+@contextmanager
+def running_server(*arguments, **environment):
+    """`streamlit run app.py` on a free loopback port, or with arguments, `weaktie app ARGUMENTS`."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    command = ["streamlit", "run", "app.py", f"--server.port={port}"]
+    if arguments:
+        command = ["weaktie", "app", *map(str, arguments), f"--port={port}"]
+    environment = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"} | environment
+    process = subprocess.Popen(
+        [sys.executable, "-m", *command], cwd=DASHBOARD, env=environment, stdout=subprocess.DEVNULL
+    )
+    try:
+        deadline = time.monotonic() + 300
+        while not _listening(port):
+            assert process.poll() is None and time.monotonic() < deadline, "the server did not start"
+            time.sleep(0.02)
+        yield Server(f"http://127.0.0.1:{port}", process.pid)
+    finally:
+        process.kill()
+        process.wait()
+
+
+def _listening(port):
+    with socket.socket() as client:
+        return client.connect_ex(("127.0.0.1", port)) == 0
+
+
+def launch(playwright):
+    """Chromium from PATH, or else playwright's own."""
+    return playwright.chromium.launch(executable_path=shutil.which("chromium") or shutil.which("chromium-browser"))
+
+
+def settle(page):
+    """Wait until the page has been drawn and the server has nothing more to send for it."""
+    page.get_by_role("button", name="Copy link").wait_for()
+    page.wait_for_timeout(300)
+    page.locator("[data-testid=stApp][data-test-script-state=notRunning]").wait_for()
+
+
+def visit(page, url):
+    page.goto(url)
+    settle(page)
+
+
+def choose(page, label, option):
+    """Pick an option from the menu with this label."""
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option).click()
+    settle(page)
+
+
+def hold_slider(page, value):
+    """Drag the λ slider to `value` and keep the button down."""
+    slider = page.locator(".st-key-control-lambda")
+    thumb = slider.get_by_test_id("stSliderThumbValue").locator("..")
+    box, track = thumb.bounding_box(), thumb.locator("..").bounding_box()
+    y = box["y"] + box["height"] / 2
+    page.mouse.move(box["x"] + box["width"] / 2, y)
+    page.mouse.down()
+    page.mouse.move(track["x"] + value * track["width"], y, steps=2)
+
+
+def move_slider(page, value):
+    hold_slider(page, value)
+    page.mouse.up()
+    settle(page)

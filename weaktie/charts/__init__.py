@@ -1,0 +1,1 @@
+"""Results as Plotly figures, for the dashboard, the report and notebooks alike."""

@@ -1,0 +1,63 @@
+"""The trade in a sentence, and the figures behind it."""
+
+import re
+
+import streamlit as st
+
+from weaktie.analysis.wording import percent, relative_change
+from weaktie.evaluation.glossary import CAVEAT, MEASURES
+from weaktie.headline import accuracy_key, headline
+from weaktie.ui.explore.sides import Side
+from weaktie.ui.text import literal, notes
+from weaktie.ui.view import View
+
+
+def _sentence(view: View, left: Side, right: Side) -> str:
+    scenario, experiment = right.scenario, view.experiment
+    if not right.outcome.flows.any():
+        return f"{scenario.entry.label} finds no candidates in this network, so there is nothing to rerank."
+    if experiment.outcome_key(left.scenario) == experiment.outcome_key(scenario):
+        if scenario.entry.final:
+            return f"{scenario.entry.label} is already a rerank, so λ does not change its lists."
+        return "Both sides are the same. Move λ to trade accuracy for diversity."
+    same_scores = experiment.ranking_key(left.scenario) == experiment.ranking_key(scenario)
+    return headline(scenario, left.outcome.measures, right.outcome.measures, same_scores)
+
+
+def sentence(view: View, left: Side, right: Side) -> None:
+    words = re.sub(r"\d[\d,.\\]*%(?: \w+)?", r"**\g<0>**", literal(_sentence(view, left, right)))
+    st.container(key="headline").markdown(words)
+
+
+def figures(left: Side, right: Side) -> None:
+    before, after, scenario = left.outcome.measures, right.outcome.measures, right.scenario
+    accuracy = accuracy_key(scenario, before)
+    colours = {accuracy: "blue", scenario.metric: "orange"}
+    with st.container(key="figures", horizontal=True):
+        for key in (accuracy, "changed" if accuracy == "kept" else "ndcg", "cegc", "mc", "ccc", "novelty"):
+            measure, change = MEASURES[key], relative_change(before[key], after[key])
+            st.metric(
+                measure.label,
+                measure.show(after[key]),
+                None if change is None else percent(change, signed=True).replace("−", "-"),
+                delta_color=colours.get(key, "gray"),
+                delta_arrow="off",
+                delta_description=None if before[key] is None else f"from {measure.show(before[key])}",
+                help=f"**{measure.short}.** {measure.explanation} The change is from the left side to the right.",
+            )
+
+
+def about(view: View, left: Side, right: Side) -> None:
+    """What a reader should know before trusting the result."""
+    dataset, scenario = view.dataset, right.scenario
+    network, communities = dataset.network, len(right.outcome.flows)
+    groups = "1 community" if communities == 1 else f"{communities:,} communities"
+    size = f"{network.size:,} users, {network.link_count:,} links, {groups}"
+    lines = [f"{dataset.name}{' (synthetic)' * dataset.synthetic}: {size}. Held out: {dataset.split.description}"]
+    if accuracy_key(scenario, left.outcome.measures) == "kept":
+        lines.append("There are no hits on held-out links to lose, so the score kept stands in for precision.")
+    else:
+        lines.append(
+            f"Precision is averaged over {'all users' if scenario.average == 'all' else 'users with a held-out link'}."
+        )
+    notes([*lines, *view.experiment.notes(scenario), *view.experiment.notes(left.scenario), CAVEAT])

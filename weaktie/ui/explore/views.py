@@ -1,0 +1,111 @@
+"""The network, the flows, the diffusion and the trade-off curve."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+import streamlit as st
+
+from weaktie.analysis.sweep import LAMBDAS, Point, coarse_first, point_of
+from weaktie.analysis.wording import percent
+from weaktie.charts import flows as flow_charts
+from weaktie.charts.spreading import diffusion_curves, diffusion_table
+from weaktie.charts.trade import trade_curve
+from weaktie.experiment import Experiment
+from weaktie.headline import accuracy_key
+from weaktie.scenario import Scenario
+from weaktie.ui import canvas, controls, figures, frame, waiting
+from weaktie.ui.address import SCENARIO_OPTIONS
+from weaktie.ui.explore.sides import Side
+from weaktie.ui.jobs import Job
+from weaktie.ui.text import section
+from weaktie.ui.view import View
+
+
+def _bridges(side: Side) -> str:
+    total = side.outcome.flows.sum()
+    bridges = total - side.outcome.flows.trace()
+    return f"{bridges:,} of {total:,} new links are bridges ({percent(bridges / total)})" if total else "No new links"
+
+
+def network(view: View, left: Side, right: Side) -> None:
+    panels = [canvas.Panel(side.title, side.outcome.lists, _bridges(side)) for side in (left, right)]
+    hint = "A bridge joins two communities. Click a user to see their list."
+    if (user := canvas.network(view, panels, "network", hint=hint, clickable=True)) is not None:
+        frame.go("people", {"user": view.dataset.network.ids[user]})
+
+
+def flows(view: View, left: Side, right: Side) -> None:
+    before, after, names = left.outcome.flows, right.outcome.flows, view.names()
+    if len(names) < 2 or not (before.any() or after.any()):
+        why = "The network is one community" if len(names) < 2 else "There are no recommendations"
+        section("Community flows", f"{why}, so no link runs between communities.")
+        return
+
+    def table() -> pd.DataFrame:
+        return flow_charts.flow_table(before, after, names)
+
+    wide, narrow = st.container(key="pair-flows").columns([5, 3], gap="medium")
+    with wide:
+        section(
+            "Community flows", "Recommended links, on one scale. Grey stays inside a community; colour bridges two."
+        )
+        ribbons = flow_charts.ribbons((before, after), (left.title, right.title), names, view.partition().other)
+        figures.show(ribbons, table, "community-flows")
+    with narrow:
+        cut = f" The {flow_charts.MOST_CELLS} largest." if len(names) > flow_charts.MOST_CELLS else ""
+        section("What changed", f"Orange pairs gain links, and blue ones lose them.{cut}")
+        figures.show(flow_charts.difference(before, after, names), table, "change-in-flows")
+
+
+def diffusion(view: View, left: Side, right: Side) -> None:
+    scenario, experiment = view.scenario, view.experiment
+    if not scenario.diffusion:
+        section("How posts spread", "Diffusion is off. Turn it on under Settings.")
+        return
+    key = view.key("original", experiment.outcome_key(scenario.but(lam=0.0)))
+    original = waiting.wait("Spreading posts", key, lambda: experiment.original(scenario))
+    found = {"Original network": original.curves, left.title: left.outcome.curves, right.title: right.outcome.curves}
+    curves = {name: each for name, each in found.items() if each}
+    if len(curves) < len(found):
+        section("How posts spread", "No post reaches anyone here, so there are no curves to draw.")
+        return
+    spread = experiment.spread(scenario)
+    how = "At each step, users send their next post to those who link to them."
+    if spread.simulated:
+        words, assumption = st.columns([4, 1], vertical_alignment="center")
+        with words:
+            section(
+                "How simulated posts spread", f"{how} This data has no posts. What bridges gain rests on the affinity."
+            )
+        with assumption:
+            controls.control(SCENARIO_OPTIONS["affinity"], place="beside")
+    else:
+        passing = "The data's own reposts pass it on." if spread.pass_on is None else "Passing on is simulated."
+        section("How posts spread", f"{how} {passing}")
+    figures.show(diffusion_curves(curves, spread.simulated), lambda: diffusion_table(curves), "diffusion")
+
+
+def curve_points(experiment: Experiment, scenario: Scenario) -> Iterator[Point]:
+    """The trade-off curve, one λ at a time."""
+    for lam in coarse_first(LAMBDAS if experiment.dataset.network.size < 50_000 else LAMBDAS[::2]):
+        yield point_of(lam, experiment.outcome(scenario.but(lam=lam)))
+
+
+def trade_off(view: View, right: Side) -> None:
+    scenario, measures = right.scenario, right.outcome.measures
+    if scenario.entry.final or measures[scenario.metric] is None or measures["kept"] is None:
+        section("The whole trade-off", "λ has nothing to trade here, so there is no curve.")
+        return
+    section("The whole trade-off", "Every λ from 0 to 1. Where the curve is flat, diversity is cheap.")
+
+    def draw(job: Job) -> None:
+        points, now = list(job.parts), point_of(scenario.lam, right.outcome)
+        accuracy = accuracy_key(scenario, points[0] if points else now)
+        columns = ["lambda", accuracy, scenario.metric]
+        curve = trade_curve(points, now, scenario.metric, accuracy)
+        figures.show(curve, lambda: pd.DataFrame(points, columns=columns).sort_values("lambda"), "trade-off")
+
+    whole = scenario.but(lam=0.0, diffusion=False)
+    waiting.follow(
+        "Trade-off curve", view.key("curve", whole), lambda: curve_points(view.experiment, whole), draw, "idle"
+    )

@@ -1,0 +1,89 @@
+"""What surrounds every page: the navigation, the styles, Copy link and Reset."""
+
+from collections.abc import Mapping
+from contextvars import ContextVar
+from functools import cache
+from typing import Any
+
+import streamlit as st
+
+from weaktie.errors import InputError
+from weaktie.locations import DASHBOARD
+from weaktie.ui import address, jobs, sources
+from weaktie.ui.text import literal
+
+PAGES = {
+    "explore": "Explore",
+    "tradeoff": "Trade-off",
+    "recommenders": "Recommenders",
+    "people": "People",
+    "echo": "Echo chambers",
+    "data": "Data",
+    "learn": "Learn",
+}
+
+_framed = ContextVar("framed", default=False)
+
+
+@cache
+def asset(name: str) -> str:
+    """The text of a file in assets/."""
+    return (DASHBOARD / "assets" / name).read_text(encoding="utf-8")
+
+
+_actions = st.components.v2.component(
+    "link_actions",
+    html='<div class="actions"><button>Copy link</button><button>Reset</button><span role="status"></span></div>',
+    css=asset("actions.css"),
+    js=asset("actions.js"),
+)
+
+
+def page(name: str) -> Any:
+    """One of PAGES, for `st.page_link`. The visitor's choices follow them there."""
+    return st.Page(DASHBOARD / "pages" / f"{name}.py", title=PAGES[name], default=name == "explore")
+
+
+def go(name: str, values: Mapping[str, Any] | None = None) -> None:
+    """Open one of PAGES, with these choices changed."""
+    address.change(values or {})
+    st.switch_page(page(name))
+
+
+def navigate() -> None:
+    """Draw the frame, and inside it the page that the visitor asked for."""
+    jobs.note_request()
+    pages = [page(name) for name in PAGES if (DASHBOARD / "pages" / f"{name}.py").exists()]
+    chosen = st.navigation(pages, position="top")
+    st.set_page_config(f"{chosen.title} · weaktie", asset("icon.svg"), layout="wide")
+    st.logo(asset("icon.svg"), size="large")
+    st.html(f"<style>{asset('styles.css')}</style>")
+    address.read()
+    source = sources.chosen()
+    address.scenario()
+    address.write()
+    with st.container(key="link-actions", width="content"):
+        _actions(key="actions", data={"caution": sources.link_caution(source)}, on_reset_change=address.reset)
+    token = _framed.set(True)
+    try:
+        chosen.run()
+    except InputError as error:
+        st.warning(literal(error))
+    finally:
+        _framed.reset(token)
+    address.write()
+
+
+def enter() -> None:
+    """Begin a page. Until app.py has run once, Streamlit runs a linked file of pages/ alone, without the frame."""
+    if not _framed.get():
+        navigate()
+        st.stop()
+    show_link_notes()
+
+
+def show_link_notes() -> None:
+    notes = st.session_state.get("link_notes")
+    area = st.empty()
+    if notes:
+        area.warning("  \n".join(map(literal, notes)), icon=":material/link_off:")

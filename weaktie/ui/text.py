@@ -1,0 +1,27 @@
+"""Words on a page."""
+
+import re
+from collections.abc import Iterable
+
+import streamlit as st
+
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+# Streamlit makes links, icons, emoji and arrows from text whose backslashes are already gone. A word joiner stops that.
+_REWRITTEN = re.compile(r":(?=\S)|@|(?<=www)\.|-(?=[->])|<(?=[-=])|[>~](?==)", re.IGNORECASE)
+
+
+def literal(text: object) -> str:
+    """Markdown that shows `text` as it was typed, on one line."""
+    line = _REWRITTEN.sub("\\g<0>\u2060", " ".join(str(text).split()).replace("www.", "www\u2060."))
+    return _PUNCTUATION.sub(r"\\\g<0>", line)
+
+
+def section(title: str, caption: str = "") -> None:
+    """A heading, with a line of Markdown that says how to read what follows."""
+    st.markdown(f"### {title}\n:gray[{caption}]" if caption else f"### {title}", anchors=False)
+
+
+def notes(lines: Iterable[str]) -> None:
+    """Plain sentences in small print."""
+    if kept := [literal(line) for line in dict.fromkeys(lines)]:
+        st.caption("  \n".join(kept))

@@ -1,0 +1,146 @@
+"""What a visitor sees while a job runs."""
+
+import secrets
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from weaktie.charts import theme
+from weaktie.errors import InputError
+from weaktie.progress import Cancelled
+from weaktie.ui import jobs
+from weaktie.ui.jobs import Job, Lane
+from weaktie.ui.text import literal
+
+T = TypeVar("T")
+
+#: Seconds before progress is shown, so that quick work never makes the page jump.
+QUIET = 0.7
+
+
+def visitor() -> str:
+    """A name for this visitor that no other has."""
+    return str(st.session_state.setdefault("visitor", secrets.token_hex(8)))
+
+
+def confirm(key: Hashable, message: str, button: str) -> bool:
+    """Whether the visitor has agreed to `key`. Until then it shows the message, which is plain text, and a button."""
+    agreed = st.session_state.setdefault("agreed", set())
+    if key in agreed:
+        return True
+    st.info(literal(message))
+    st.button(button, type="primary", key=f"agree-{hash(key)}", on_click=agreed.add, args=(key,))
+    return False
+
+
+def withdraw(key: Hashable) -> None:
+    """Make `confirm` ask again."""
+    st.session_state.get("agreed", set()).discard(key)
+
+
+def watch(slot: str, key: Hashable, work: Callable[[], Any], lane: Lane = "now") -> Job:
+    """The visitor's job for `key`. A slot holds one job, so asking it for another gives up the last."""
+    slots: dict[str, Job] = st.session_state.setdefault("jobs", {})
+    watcher, job = (visitor(), slot), slots.get(slot)
+    if job is None or job.key != key or isinstance(job.error, Cancelled):
+        forget(slot)
+        job = slots[slot] = jobs.start(key, work, watcher, lane)
+    job.watch(watcher)
+    return job
+
+
+def forget(slot: str) -> None:
+    """Give up the slot's job or result."""
+    if job := st.session_state.get("jobs", {}).pop(slot, None):
+        job.leave((visitor(), slot))
+
+
+def _cancel(slot: str, key: Hashable) -> None:
+    forget(slot)
+    st.session_state.setdefault("cancelled", set()).add(key)
+
+
+def _cancelled(label: str, key: Hashable) -> bool:
+    cancelled = st.session_state.get("cancelled", set())
+    if key in cancelled:
+        st.info(f"{literal(label)}: cancelled.")
+        st.button("Start again", key=f"again-{hash(key)}", on_click=cancelled.discard, args=(key,))
+    return key in cancelled
+
+
+def _cancel_button(slot: str, key: Hashable) -> None:
+    st.button("Cancel", key=f"cancel-{hash(key)}", on_click=_cancel, args=(slot, key))
+
+
+def show_progress(label: str, job: Job) -> None:
+    """A bar for the job's current step."""
+    step, words, share = job.progress, label, 0.0
+    if ahead := job.ahead:
+        words = f"{label}: waiting for {ahead} other {'job' if ahead == 1 else 'jobs'}"
+    elif step:
+        words = label if step.label == label else f"{label} · {step.label}"
+        share = min(step.done / step.total, 1.0) if step.total else 0.0
+    st.progress(share, literal(words) + "…")
+
+
+def _show_losses(losses: dict[str, list[float]]) -> None:
+    traces = [{"type": "scatter", "y": list(each), "name": theme.plain(step)} for step, each in losses.copy().items()]
+    axes = {"xaxis": {"title": {"text": "Training step"}}, "yaxis": {"title": {"text": "Loss"}}}
+    st.plotly_chart(theme.figure(traces, height=240, **axes), config={"staticPlot": True}, alt="The training loss")
+
+
+def wait(label: str, key: Hashable, work: Callable[[], T], lane: Lane = "now", slot: str | None = None) -> T:
+    """The result of `work`, with progress meanwhile. Equal keys must mean equal results: see `View.key`."""
+    slot = slot or label
+    if _cancelled(label, key):
+        st.stop()
+    # Taken even for quick work, so that what follows keeps its place on the page and is not built anew.
+    area = st.empty()
+    job = watch(slot, key, work, lane)
+    if not job.finished.wait(QUIET):
+        with area.container():
+            bar, curve, drawn = st.empty(), st.empty(), 0
+            if lane == "queue":
+                _cancel_button(slot, key)
+        while not job.done or isinstance(job.error, Cancelled):
+            job = watch(slot, key, work, lane)
+            with bar:
+                show_progress(label, job)
+            if (points := sum(map(len, job.losses.copy().values()))) > drawn:
+                with curve:
+                    _show_losses(job.losses)
+                drawn = points
+            job.finished.wait(0.4)
+        area.empty()
+    if job.error:
+        forget(slot)  # so that the next visit tries again
+    return job.result()
+
+
+def follow(
+    label: str, key: Hashable, work: Callable[[], Any], draw: Callable[[Job], None], lane: Lane = "queue"
+) -> None:
+    """Call `draw(job)` now, and again as the job advances, without holding up the rest of the page."""
+    if _cancelled(label, key):
+        return
+    was_done = watch(label, key, work, lane).done
+
+    @st.fragment(run_every=None if was_done else 0.8)
+    def redraw() -> None:
+        job = watch(label, key, work, lane)
+        if job.done and not was_done and redraws:
+            st.rerun()  # only a whole run stops the timer
+        redraws.append(True)
+        if isinstance(job.error, InputError):
+            st.warning(literal(job.error))
+            return
+        if not isinstance(job.error, Cancelled):
+            job.result()
+        if not job.done and lane == "queue":
+            show_progress(label, job)
+            _cancel_button(label, key)
+        draw(job)
+
+    redraws: list[bool] = []
+    redraw()
