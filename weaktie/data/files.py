@@ -64,7 +64,7 @@ def as_utf8(file: Upload, encoding: str | None) -> bytes:
     match = charset_normalizer.from_bytes(file.content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
     if match is None:
         raise InputError(f"{file.name} is not UTF-8, UTF-16 or Windows-1252 text. Name its encoding with --encoding.")
-    return str(match).encode()
+    return file.content if match.encoding == "utf_8" and not match.bom else str(match).encode()
 
 
 def _from_disk(path: Path) -> Upload:

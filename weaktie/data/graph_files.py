@@ -70,10 +70,12 @@ def _elements(text: bytes) -> Iterator[tuple[str, Element]]:
 
     parser = DefusedXMLParser(encoding="utf-8")
     for event, element in iterparse(io.BytesIO(text.lstrip()), ("start", "end"), parser):
-        element.tag = element.tag.rpartition("}")[2]
-        if (event == "start") == (element.tag == "graph"):
-            yield element.tag, element
-            if element.tag in ("node", "edge"):
+        tag = element.tag.rpartition("}")[2]
+        if event == "end":
+            element.tag = tag
+        if (event == "start") == (tag == "graph"):
+            yield tag, element
+            if tag in ("node", "edge"):
                 element.clear()
 
 
@@ -111,7 +113,8 @@ def read_gexf(text: bytes) -> Graph:
         elif tag == "attributes" and (kind := element.get("class", "")) in names:
             for each in element:
                 name = names[kind][each.get("id")] = each.get("title") or each.attrib["id"]
-                defaults[kind] |= {name: value.text for value in each.findall("default")}
+                if each.findtext("default"):
+                    defaults[kind][name] = each.findtext("default")
         elif tag in names:
             values = ((each.get("for", each.get("id")), each.get("value")) for each in element.iter("attvalue"))
             about = defaults[tag] | {names[tag].get(key, str(key)): value for key, value in values}
@@ -119,7 +122,7 @@ def read_gexf(text: bytes) -> Graph:
                 graph.users[element.attrib["id"]] = {"label": element.get("label")} | about
                 continue
             own = {"weight": "weight", "kind": "kind", "start": "time", "timestamp": "time"}
-            about = {name: element.get(key) for key, name in own.items() if key in element.attrib} | about
+            about = {"weight": "1"} | {name: element.get(key) for key, name in own.items() if element.get(key)} | about
             if "networkx_key" not in about and element.get("type") not in (None, "directed", "undirected", "mutual"):
                 about["type"] = element.attrib.pop("type")  # networkx writes an attribute called "type" here
             one_way = element.get("type", usual) not in ("undirected", "mutual")

@@ -13,7 +13,6 @@ MAX_COLUMNS = 2_000
 #: Rows times columns in a workbook's sheet, blank cells included.
 MAX_CELLS = 50_000_000
 MAX_USERS = 20_000_000
-MAX_COMMUNITIES = 1_000
 
 
 def check_size(name: str, size: int, limit: int) -> None:

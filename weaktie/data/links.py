@@ -1,6 +1,9 @@
 """Interactions between users, and reading them from a table of links."""
 
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -12,6 +15,9 @@ from weaktie.data.options import DataOptions
 from weaktie.data.table import Table
 from weaktie.data.values import read_numbers, read_times
 from weaktie.network import Floats, Ints
+
+A = TypeVar("A")
+B = TypeVar("B")
 
 _TYPES = {
     "reply": "reply replies repliesto repliedto replyto comment re",
@@ -90,13 +96,20 @@ class Rows:
     details: Interactions
 
     def numbered(self, ids: pa.Array, options: DataOptions) -> Interactions:
-        sources, targets = self.sources.among(ids), self.targets.among(ids)
+        sources, targets = both(lambda ends: ends.among(ids), self.sources, self.targets)
         if options.flip:
             sources, targets = targets, sources
         mutual = self.details.mutual
         if options.direction:
             mutual = np.ones(len(sources), np.bool_) if options.direction == "undirected" else None
         return replace(self.details, sources=sources, targets=targets, mutual=mutual)
+
+
+def both(work: Callable[[A], B], first: A, second: A) -> tuple[B, B]:
+    """`work` on both ends of links at once. Hashing ids is most of the time that a large file takes."""
+    with ThreadPoolExecutor(1) as pool:
+        later = pool.submit(work, second)
+        return work(first), later.result()
 
 
 def type_name(text: str) -> str:
@@ -113,7 +126,7 @@ def drop_repeated_headers(table: Table, first: Coded, second: Coded, roles: tupl
 
 def read_links(table: Table, options: DataOptions) -> Rows:
     """Every row of a table of links. Those that cannot be used are dropped from `table.kept`."""
-    sources, targets = read_ids(table, "source"), read_ids(table, "target")
+    sources, targets = both(lambda role: read_ids(table, role), "source", "target")
     drop_repeated_headers(table, sources, targets, ("source", "target"))
     table.drop("blank source or target", ~(sources.filled & targets.filled))
 

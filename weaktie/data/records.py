@@ -1,6 +1,7 @@
 """Reading data and the files beside it, up to the point where it is split."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -43,8 +44,6 @@ class Records:
     #: The users and the distinct directed links of the data itself, without those of a test file.
     users: int
     links: int
-    #: Everyone who wrote a post, whether or not they are among the users.
-    authors: int
     synthetic: bool
     notes: tuple[str, ...]
 
@@ -68,9 +67,7 @@ class Records:
 
     def summary(self) -> dict[str, Any]:
         """What `weaktie inspect` prints."""
-        counts = {
-            key: getattr(self, key) for key in ("rows", "users", "links", "posts", "authors", "dropped", "merged")
-        }
+        counts = {key: getattr(self, key) for key in ("rows", "users", "links", "posts", "dropped", "merged")}
         columns = {what: table.roles for what, table in self.tables.items()}
         return counts | {"interactions": len(self.interactions), "columns": columns, "notes": list(self.notes)}
 
@@ -88,7 +85,7 @@ def read(data: Any, options: DataOptions | None = None) -> Records:
     bundle = _bundle(data)
     sources = {"data": bundle.data, **bundle.files}
     sources |= {what: file for what in FILES if (file := getattr(options, what)) is not None}
-    tables = {what: prepare_table(source, what, options) for what, source in sources.items()}
+    tables = {what: _with_roles(_open(source, what, options), what, options) for what, source in sources.items()}
     main = tables["data"]
     _check_corrections(tables, options)
 
@@ -130,26 +127,40 @@ def read(data: Any, options: DataOptions | None = None) -> Records:
         table.shrink()
     return Records(
         bundle.name or main.name, ids, interactions, test, posts, attributes, communities, scores, tables, users, links,
-        len(post_rows.authors.used()) if post_rows else 0, bundle.synthetic, tuple(notes),
+        bundle.synthetic, tuple(notes),
     )  # fmt: skip
 
 
-def prepare_table(source: Any, what: str, options: DataOptions) -> Table:
-    """Open one of the files, and settle its layout and the roles of its columns."""
-    progress.report("Opening the file")
-    table = open_table(source, what, options)
-    layout = what
+def preview_table(source: Any, what: str, options: DataOptions) -> Table | None:
+    """A file's first rows with whatever roles could be settled, for correcting it. None if it cannot be opened."""
+    table = None
+    with suppress(InputError):
+        table = _open(source, what, options)
+        _with_roles(table, what, options)
+    if table:
+        table.shrink()
+    return table
+
+
+def _open(source: Any, what: str, options: DataOptions) -> Table:
+    progress.report(f"Opening the {what} file")
+    return open_table(source, what, options)
+
+
+def _with_roles(table: Table, what: str, options: DataOptions) -> Table:
+    """Settle a table's layout and the roles of its columns."""
+    table.layout = what
     if what in ("data", "test"):
-        corrected = {key for key, _ in options.columns}
-        chosen = options.layout or ("posts" if "author" in corrected else "links" if "source" in corrected else None)
-        layout = chosen or guess_layout(table.cells.column_names)
-        if not chosen and layout == "links" and _lists_users(table):
+        corrected = {key.removeprefix(f"{what}.") for key, _ in options.columns}
+        chosen = "posts" if "author" in corrected else "links" if corrected & {"source", "target"} else None
+        chosen = (options.layout if what == "data" else None) or chosen
+        table.layout = chosen or guess_layout(table.cells.column_names)
+        if not chosen and table.layout == "links" and _lists_users(table):
             raise InputError(
                 f"{table.name} looks like a table of users, not of links. Give it as --users beside a file of links, "
                 "or name its ends with --column source=NAME --column target=NAME."
             )
-    table.layout = layout
-    assign_roles(table, layout, _corrections(what, table, options))
+    assign_roles(table, table.layout, _corrections(what, table, options))
     return table
 
 

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from weaktie.data.columns import plain
 from weaktie.data.ids import check_match, read_ids
-from weaktie.data.links import Interactions, drop_repeated_headers
+from weaktie.data.links import Interactions, both, drop_repeated_headers
 from weaktie.data.options import DataOptions
 from weaktie.data.table import Table
 from weaktie.data.values import read_numbers
@@ -54,7 +54,7 @@ def coverage(dataset: Dataset, k: int = 10, follow_backs: bool | None = None) ->
 
 def read_scores(table: Table, ids: pa.Array, options: DataOptions) -> Interactions:
     """Each scored pair once, with its score as the weight. Of repeats, the highest counts."""
-    users, candidates = read_ids(table, "user"), read_ids(table, "candidate")
+    users, candidates = both(lambda role: read_ids(table, role), "user", "candidate")
     drop_repeated_headers(table, users, candidates, ("user", "candidate"))
     table.drop("blank user or candidate", ~(users.filled & candidates.filled))
     for column in (users, candidates):

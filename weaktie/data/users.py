@@ -5,7 +5,6 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from weaktie.data import limits
 from weaktie.data.columns import NUMBER, plain
 from weaktie.data.ids import check_match, read_ids, read_text
 from weaktie.data.options import DataOptions
@@ -99,7 +98,6 @@ def communities_of(given: pd.Series, notes: list[str]) -> Texts:
     """Each user's community by name, with those who have none in one more."""
     if given.isna().all():
         raise InputError("None of the network's users has a community in the column given.")
-    limits.check_count("The column of communities", given.nunique(), limits.MAX_COMMUNITIES, "different values")
     if missing := int(given.isna().sum()):
         notes.append(f"No community was given for {missing:,} of the users, who are grouped as “{UNASSIGNED}”.")
     names = given.map("{:g}".format, na_action="ignore") if given.dtype == float else given

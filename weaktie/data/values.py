@@ -72,6 +72,8 @@ def read_times(table: Table, options: DataOptions) -> Floats:
             if not _out_of_range(seconds).any():
                 return seconds
     coded = _filled_cells(table, column)
+    # Databases write the year 0, 1 or 9999 for a time that they do not know.
+    coded = coded.renamed(pc.if_else(pc.match_substring_regex(coded.names, r"^(000[01]|9999)-"), "", coded.names))
     seconds = parse_times(coded.names.to_pandas(), options.day_first, f"In {table.name}")
     return _checked(table, "time", coded, seconds, "a time")
 

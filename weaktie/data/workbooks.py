@@ -31,7 +31,7 @@ def read_workbook(file: Upload, what: str, sheet: str | None, header: bool | Non
 
     with reading(file.name, "a workbook", CalamineError, zipfile.BadZipFile, OSError):
         _check_extent(file)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(file.content), load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(file.content))
         names = book.sheet_names
 
         def rows_of(name: str, count: int | None = None) -> list[list[Any]]:

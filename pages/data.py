@@ -1,0 +1,43 @@
+"""Choose, generate or upload data, and see how it was read."""
+
+import streamlit as st
+
+from weaktie.ui import frame
+from weaktie.ui.data import account, choosing, communities, desk, shaping, uploading
+from weaktie.ui.hosting import host
+from weaktie.ui.text import literal
+from weaktie.ui.view import current
+
+frame.enter()
+with st.container():
+    refused = desk.settle()
+
+ways = {"Upload": uploading.panel, "Samples": choosing.samples, "Generate": choosing.generator}
+for tab, draw in zip(
+    st.tabs(list(ways), default="Upload" if host().uploads else "Samples"), ways.values(), strict=True
+):
+    with tab:
+        draw()
+st.divider()
+
+view = current()
+records = desk.records()
+account.heading(view, records)
+account.scores(view)
+if refused:
+    st.warning(f"{literal(refused)} The change was not made.")
+
+split, filters = st.columns([2, 1], gap="large")
+with split:
+    shaping.split(view, records)
+with filters:
+    shaping.filters(records)
+
+findings, degrees = st.columns(2, gap="large")
+with findings:
+    account.findings(view, records)
+with degrees:
+    account.degrees(view)
+
+communities.panel(view, records)
+account.command()

@@ -1,0 +1,86 @@
+"""What was read, merged and dropped, and what the network looks like."""
+
+import shlex
+
+import streamlit as st
+
+from weaktie.charts import data as charts
+from weaktie.data import SAMPLES, Records, coverage
+from weaktie.data.table import Finding
+from weaktie.ui import figures, sources
+from weaktie.ui.data import desk
+from weaktie.ui.text import literal, notes, section
+from weaktie.ui.view import View
+
+
+def heading(view: View, records: Records) -> None:
+    dataset, sample = view.dataset, SAMPLES.get(sources.chosen())
+    about = sample.credit if sample else "Synthetic: made up by weaktie." if dataset.synthetic else ""
+    section(f"In use: {literal(sample.label if sample else dataset.name)}", literal(about))
+    held_out = dataset.relevant(view.experiment.follow_backs(view.scenario)).nnz
+    counts = [
+        ("Rows read", records.rows, "Rows or records in the data, before any were merged or dropped."),
+        ("Links read", records.links, "Distinct directed pairs, without self-links, before the split."),
+        ("Posts", records.posts, "Posts and reposts. Where there are none, simulated posts spread instead."),
+        ("Users", dataset.network.size, f"Those with a training link, of the {len(records.ids):,} who were read."),
+        ("Training links", dataset.network.link_count, "The network that recommenders and communities start from."),
+        ("Held-out links", held_out, "New links between these users that could have been recommended."),
+    ]
+    with st.container(horizontal=True, key="data-counts"):
+        for label, count, explanation in counts:
+            st.metric(label, f"{count:,}", help=explanation)
+
+
+def findings(view: View, records: Records) -> None:
+    section("What was merged and dropped", "Open a line to see example rows.")
+    found = [
+        (verb, table.name, finding)
+        for table in records.tables.values()
+        for verb, some in (("Merged", table.merged), ("Dropped", table.dropped))
+        for finding in some
+    ]
+    for verb, name, finding in found:
+        _finding(verb, name, finding)
+    if not found:
+        st.markdown("Every row was used as it is.")
+    notes(note for note in view.dataset.notes if not note.startswith(("Rows left out of", "The scores offer")))
+
+
+def _finding(verb: str, name: str, finding: Finding) -> None:
+    rows = f"{finding.rows:,} {'row' if finding.rows == 1 else 'rows'}"
+    with st.expander(f"{verb} **{rows}** of {literal(name)}: {finding.reason}"):
+        st.dataframe(finding.examples, hide_index=True, row_height=28)
+
+
+def scores(view: View) -> None:
+    covered = coverage(view.dataset, view.scenario.k, view.scenario.follow_backs)
+    if covered is None:
+        return
+    section("Your scores", "How much of the training network they reach.")
+    counts = {
+        "Candidates": (covered.usable, "Scored pairs that can be recommended."),
+        "Linked already": (covered.known, "Scored pairs that are left out, because the two know each other."),
+        "Users to rerank": (covered.users - covered.without - covered.too_few, f"With over {covered.k} candidates."),
+        "Users with too few": (covered.too_few, f"With {covered.k} candidates or fewer, λ has nothing to choose."),
+        "Users with none": (covered.without, "They get no recommendations."),
+    }
+    with st.container(horizontal=True):
+        for label, (count, explanation) in counts.items():
+            st.metric(label, f"{count:,}", help=explanation)
+
+
+def degrees(view: View) -> None:
+    section("Links for each user", "A long tail to the right means that a few hubs hold many of the links.")
+    table = view.remember("Counting links", "degrees", lambda: charts.degree_table(view.dataset.network))
+    figures.show(charts.degrees(table), table, "degree-distribution")
+
+
+def command() -> None:
+    """The same choices for the command line."""
+    name, own = sources.chosen(), desk.applied()
+    if name == sources.UPLOAD and own and own.files:
+        name = own.files["data"].name
+    elif name not in SAMPLES:
+        return
+    section("The same from the command line")
+    st.code(shlex.join(["weaktie", "run", name, *desk.options().to_arguments()]), "text", wrap_lines=True)

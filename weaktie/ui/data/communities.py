@@ -1,0 +1,91 @@
+"""The communities: where they come from, their sizes, and their names."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from weaktie.charts import data as charts
+from weaktie.communities import MAX_COMMUNITIES
+from weaktie.data import Records
+from weaktie.dataset import Dataset
+from weaktie.network import Partition
+from weaktie.ui import address, controls, figures, sources
+from weaktie.ui.data import desk
+from weaktie.ui.text import notes, section
+from weaktie.ui.view import View
+
+_DETECTED, _FILE = "detected", "file"
+
+
+def panel(view: View, records: Records) -> None:
+    section("Communities", "Double-click a name to change it. Every page then uses your name.")
+    left, right = st.columns(2, gap="large")
+    with left:
+        _source_menu(view, records)
+        partition, names = view.partition(), view.names()
+        table = pd.DataFrame(
+            {"Name": names, "Users": partition.sizes, "Best connected": _leaders(view.dataset, partition)}
+        )
+        _editor(view, table)
+        notes(partition.notes)
+    with right:
+        figures.show(charts.community_sizes(partition, names), table, "communities")
+        if partition.count > charts.SHOWN_COMMUNITIES:
+            st.caption(f"The largest {charts.SHOWN_COMMUNITIES} of {partition.count:,}.")
+
+
+def _source_menu(view: View, records: Records) -> None:
+    users, column = view.dataset.users, desk.options().community_column
+    labels = {_DETECTED: "Found in the links"} | (
+        {_FILE: "Your communities file"} if records.communities is not None else {}
+    )
+    for name in users.columns.drop("label"):
+        if name == column or (
+            sources.chosen() != sources.OWN and 2 <= users[name].nunique() <= min(MAX_COMMUNITIES, len(users) / 2)
+        ):
+            labels[f"column {name}"] = f"The users' column “{name}”"
+    given = view.experiment.partition_key(view.scenario) == "given"
+    now = _DETECTED if not given else f"column {column}" if column else _FILE
+    labels.setdefault(now, f"The users' column “{column}”")
+
+    def store(choice: str) -> None:
+        has_own = records.communities is not None or sources.chosen() == sources.OWN
+        address.change({"detector": "leiden" if choice == _DETECTED and has_own else None})
+        if sources.chosen() != sources.OWN:
+            desk.adjust(community_column=None if choice in (_DETECTED, _FILE) else choice.removeprefix("column "))
+
+    if len(labels) > 1:
+        menu = {"options": labels, "format_func": labels.get}
+        controls.bound(st.selectbox, "community-source", now, store, label="Communities are", **menu)
+
+
+def _leaders(dataset: Dataset, partition: Partition) -> list[str]:
+    order = np.lexsort((-np.diff(dataset.network.undirected.indptr), partition.labels))
+    labels, starts = dataset.users["label"], np.cumsum(partition.sizes) - partition.sizes
+    return [
+        ", ".join(labels.iloc[order[at : at + min(size, 3)]]) for at, size in zip(starts, partition.sizes, strict=True)
+    ]
+
+
+def _editor(view: View, table: pd.DataFrame) -> None:
+    # A new key after each edit, so that the editor never lays old edits over other communities.
+    key = f"community-names-{st.session_state.setdefault('name_edits', 0)}"
+
+    def rename() -> None:
+        edits = st.session_state[key]["edited_rows"].items()
+        view.rename({int(row): cells.get("Name") or "" for row, cells in edits})
+        st.session_state["name_edits"] += 1
+
+    columns = {
+        "Name": st.column_config.TextColumn(max_chars=60, width="medium"),
+        "Users": st.column_config.NumberColumn(format="localized", width="small"),
+    }
+    with st.container(key="community-names"):
+        st.data_editor(
+            table,
+            key=key,
+            on_change=rename,
+            hide_index=True,
+            disabled=["Users", "Best connected"],
+            column_config=columns,
+        )

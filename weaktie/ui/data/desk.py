@@ -1,0 +1,141 @@
+"""What a visitor has brought, and the records behind whichever data they are looking at.
+
+Uploads and their options form a draft. A draft replaces the visitor's data only once it has been read and split, so a
+failed one leaves that data in place and stays on the page to be corrected.
+"""
+
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+
+from weaktie.data import DataOptions, Records, Upload, read, split
+from weaktie.data.generate import Shape
+from weaktie.data.options import AFTER_READING, FILES
+from weaktie.data.records import preview_table
+from weaktie.data.table import Table
+from weaktie.data.values import AmbiguousDates
+from weaktie.dataset import Dataset
+from weaktie.errors import InputError
+from weaktie.ui import address, sources, waiting
+from weaktie.ui.hosting import SHARED, host
+
+
+@dataclass(eq=False)
+class Draft:
+    """Files or a shape to generate, with options; then what came of reading them."""
+
+    data: Upload | Shape | None = None
+    options: DataOptions = field(default_factory=DataOptions)
+    records: Records | None = None
+    #: The first rows and the guessed columns of each file that could be opened.
+    tables: Mapping[str, Table] = field(default_factory=dict)
+    fault: str = ""
+    asks_day_first: bool = False
+    token: str = field(default_factory=secrets.token_hex)
+
+    @property
+    def files(self) -> dict[str, Upload]:
+        """The uploads, under "data" or the name of their option."""
+        given = {"data": self.data} | {what: getattr(self.options, what) for what in FILES}
+        return {what: file for what, file in given.items() if isinstance(file, Upload)}
+
+
+def draft() -> Draft:
+    """The uploads that the visitor is working on."""
+    return st.session_state.setdefault("draft", Draft())
+
+
+def applied() -> Draft | None:
+    """The draft that the visitor's own data was made from."""
+    return st.session_state.get("applied")
+
+
+def _propose(new: Draft) -> None:
+    st.session_state["pending"] = new
+
+
+def revise(**changes: Any) -> None:
+    """Change how the uploads are read."""
+    st.session_state["draft"] = Draft(changes.pop("data", draft().data), draft().options.but(**changes))
+    _propose(draft())
+
+
+def put_file(what: str, file: Upload | None) -> None:
+    """Add, replace or remove a file, and forget the choices that were made for the last one."""
+    old = draft()
+    if what == "data":
+        others = {name: getattr(old.options, name) for name in FILES if file}
+        st.session_state["draft"] = Draft(None, DataOptions(**others, columns=old.options.columns if file else ()))
+    columns = [pair for pair in draft().options.columns if not pair[0].startswith(f"{what}.")]
+    stale = {"community_column": None} if what in ("users", "communities") else {}
+    revise(**{what: file}, columns=columns, **stale)
+    if what == "data" and file is None and (own := applied()) and own.files:
+        sources.drop_upload()
+        del st.session_state["applied"]
+
+
+def generate(shape: Shape) -> None:
+    _propose(Draft(shape))
+
+
+def options() -> DataOptions:
+    """The options of the data in use."""
+    name, own = sources.chosen(), applied()
+    if name == sources.UPLOAD and own:
+        return own.options
+    return host().options if name == sources.OWN else sources.sample_options()
+
+
+def adjust(**changes: Any) -> None:
+    """Change the direction, the split or the filters of the data in use."""
+    if sources.chosen() == sources.UPLOAD and (own := applied()):
+        kept = own.records if changes.keys() <= set(AFTER_READING) else None
+        _propose(Draft(own.data, own.options.but(**changes), kept))
+    else:
+        known = DataOptions.options()
+        address.change({known[name].key: None if new == known[name].default else new for name, new in changes.items()})
+
+
+def records() -> Records:
+    """What was read for the data in use."""
+    name, own = sources.chosen(), applied()
+    if name == sources.UPLOAD and own and own.records:
+        return own.records
+    if name == sources.OWN and (served := host().records):
+        return served
+    chosen = options()
+    key = "records", name, chosen.direction, chosen.flip
+    return waiting.wait("Reading", key, lambda: SHARED.get(key, lambda: read(name, chosen)))
+
+
+def settle() -> str:
+    """Read whatever was proposed, and use it if that works. Gives the fault of a change that was turned down."""
+    new: Draft | None = st.session_state.get("pending")
+    if new is None or new.data is None:
+        return ""
+    dataset = waiting.wait("Reading your data", new.token, lambda: _attempt(new), slot="upload")
+    waiting.forget("upload")
+    del st.session_state["pending"]
+    if dataset is None:
+        return "" if new is draft() else new.fault
+    if new.files and applied() is draft():
+        st.session_state["draft"] = new
+    st.session_state["applied"] = new
+    sources.use_upload(dataset)
+    st.rerun()
+
+
+def _attempt(new: Draft) -> Dataset | None:
+    try:
+        new.records = new.records or read(new.data, new.options)
+        new.tables = new.records.tables
+        return split(new.records, new.options, private=True)
+    except InputError as error:
+        new.fault, new.asks_day_first = str(error), isinstance(error, AmbiguousDates)
+    if new.records is None:
+        opened = {what: preview_table(file, what, new.options) for what, file in new.files.items()}
+        new.tables = {what: table for what, table in opened.items() if table}
+    return None

@@ -1,0 +1,85 @@
+"""The split, the direction and the filters of the data in use."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from weaktie.charts import data as charts
+from weaktie.data import Records
+from weaktie.data.splits import default_time
+from weaktie.data.values import format_time
+from weaktie.network import Floats
+from weaktie.ui import controls, figures, sources
+from weaktie.ui.data import desk
+from weaktie.ui.text import literal, section
+from weaktie.ui.view import View
+
+_KINDS = {"file": "Test file", "time": "By time", "random": "At random", "none": "None"}
+
+
+def option(
+    widget: Callable[..., Any], name: str, now: Any, saved: Callable[[Any], Any] = lambda new: new, **more: Any
+) -> None:
+    """A widget for one field of the data's options. The host's own data was settled on the command line."""
+
+    def store(new: Any) -> None:
+        desk.adjust(**{name: saved(new)})
+
+    key = f"data-{name}-{widget.__name__}"
+    controls.bound(widget, key, now, store, disabled=sources.chosen() == sources.OWN, **more)
+
+
+def split(view: View, records: Records) -> None:
+    how, options, times = view.dataset.split, desk.options(), records.interactions.times
+    section("Split", "Held-out links are hidden from the recommender, and then used to measure its accuracy.")
+    usual = default_time(times, options.held_out)
+    choices = {"file": None} if records.test is not None else {}
+    if usual is not None and records.test is None:
+        # Scores from a live system turn the default into no split, so there the time has to be named.
+        choices["time"] = None if records.scores is None else format_time(usual)
+    choices |= {"random": "random", "none": "none"}
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        menu = {"options": dict.fromkeys([*choices, how.kind]), "format_func": _KINDS.get, "required": True}
+        option(
+            st.segmented_control, "split", how.kind, choices.get, label="Split", label_visibility="collapsed", **menu
+        )
+        st.markdown(literal(how.description), width="stretch")
+    if times is not None and usual is not None:
+        table = charts.activity_table(times, how.time if how.kind == "time" else None)
+        figures.show(charts.activity(table), table, "activity-over-time")
+        if how.kind == "time" and how.time is not None:
+            _time_slider(times, how.time)
+    if how.kind == "random":
+        bounds = {"min_value": 1, "max_value": 90, "format": "%d%%"}
+        percent = round(100 * options.held_out)
+        option(st.slider, "held_out", percent, lambda new: new / 100, label="Share held out", **bounds)
+
+
+def _time_slider(times: Floats, now: float) -> None:
+    edges = charts.time_steps(times)
+    edges = edges[(edges > np.nanmin(times)) & (edges <= np.nanmax(times))]
+    steps = {format_time(time): time for time in np.union1d(edges, [now]).tolist()}
+    if len(steps) > 1:
+        whole_days = not (edges % 86400).any()
+        shown = {text: text[:10] if whole_days else text[:19].replace("T", " ").rstrip("Z") for text in steps}
+        option(st.select_slider, "split", format_time(now), label="Hold out from", options=steps, format_func=shown.get)
+
+
+def filters(records: Records) -> None:
+    options, links = desk.options(), records.interactions
+    section("Direction and filters", "A link runs from the one who follows or writes.")
+    both = "directed" if links.mutual is None else "undirected" if links.mutual.all() else None
+    menu = {"options": ("directed", "undirected"), "format_func": str.capitalize, "required": both is not None}
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        option(st.segmented_control, "direction", both, label="Direction", label_visibility="collapsed", **menu)
+        flipped = "Use this if your rows run from the author to the reader, or from the followed to the follower."
+        option(st.toggle, "flip", options.flip, label="Flip", help=flipped)
+    if links.types and len(types := sorted(set(links.types.names.to_pylist()))[:50]) > 1:
+        now = [name for name in types if name in (options.types or "").split(",")]
+        joined = lambda names: ",".join(names) or None  # noqa: E731
+        option(st.multiselect, "types", now, joined, label="Types of interaction", options=types, placeholder="All")
+    least = "Training interactions, made or received, that a user needs in order to stay."
+    option(st.number_input, "min_activity", options.min_activity, label="Least activity", min_value=1, help=least)
+    option(st.toggle, "largest_component", options.largest_component, label="Only the largest connected part")

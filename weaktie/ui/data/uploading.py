@@ -1,0 +1,172 @@
+"""Uploading files, and correcting how they are read."""
+
+import re
+from typing import Any
+
+import streamlit as st
+
+from weaktie.data import Upload
+from weaktie.data.columns import LAYOUTS
+from weaktie.data.table import Table
+from weaktie.ui import controls, frame, sources
+from weaktie.ui.data import desk
+from weaktie.ui.hosting import host
+from weaktie.ui.text import literal
+
+#: Each file's title, and what it holds.
+FILES = {
+    "data": (
+        "Links or posts",
+        "A table, a Gephi, GraphML, GML or Pajek file, or a Twitter, Bluesky or Mastodon archive.",
+    ),
+    "scores": ("Scores", "Optional: your own recommender's output, as user, candidate and score."),
+    "users": ("Users", "Labels, leanings and other columns."),
+    "communities": ("Communities", "Your own groups: user and community."),
+    "posts": ("Posts", "Posts to spread. They add no links."),
+    "test": ("Test links", "Links to hold out, instead of a split."),
+}
+_ROLES = {"repost_of": "Repost of", "repost_user": "Reposted user", "reply_user": "Replied to", "post": "Post id"}
+_ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-16-le": "UTF-16",
+    "cp1252": "Western (Windows)",
+    "mac-roman": "Western (Mac)",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp932": "Japanese",
+    "gb18030": "Chinese, simplified",
+    "big5": "Chinese, traditional",
+    "cp949": "Korean",
+}
+_UNUSED = ""
+
+
+def panel() -> None:
+    if not host().uploads:
+        st.info("Uploads are off on this server. To use your own data, run weaktie on your own machine.")
+        return
+    draft = desk.draft()
+    for column, what in zip(st.columns(2, gap="medium"), ("data", "scores"), strict=True):
+        with column:
+            _slot(what)
+    with st.expander("More files: users, communities, posts and test links"), st.grid(4):
+        for what in list(FILES)[2:]:
+            with st.container():
+                _slot(what)
+    if draft.data is None:
+        st.caption("Files stay in the server's memory, for you alone, until you close or reload this tab.")
+    elif draft.fault:
+        _fault(draft)
+    elif draft is desk.applied() and draft.records:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if st.button("Explore this data", type="primary", icon=":material/arrow_forward:"):
+                frame.go("explore", {"data": sources.UPLOAD})
+            st.markdown(
+                f"Read **{draft.records.users:,} users** and **{draft.records.links:,} links**. Check the columns:"
+            )
+    if draft.data is not None:
+        _previews(draft)
+
+
+def without_options(message: str) -> str:
+    """A message that ends in advice for the command line, pointing at the page's controls instead."""
+    return re.sub(r" with --[^.]*\.$", " below.", message).replace("as --users", "under More files,")
+
+
+def _slot(what: str) -> None:
+    """An uploader, or the file that it took. The file moves into the draft, where it survives a change of page."""
+    (title, holds), file = FILES[what], desk.draft().files.get(what)
+    st.markdown(f"**{title}**  \n:gray[:small[{holds}]]")
+    key = f"file-{what}"
+    if file is None:
+
+        def take() -> None:
+            if given := st.session_state.get(key):
+                desk.put_file(what, Upload(given.name, given.getvalue()))
+
+        st.file_uploader(title, key=key, on_change=take, label_visibility="collapsed")
+        return
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        size = len(file.content)
+        shown = f"{size / 1e6:,.1f} MB" if size >= 1e5 else f"{size / 1e3:.1f} kB"
+        st.markdown(f":material/description: {literal(file.name)} &nbsp; :gray[{shown}]", width="stretch")
+        st.button("Remove", key=f"remove-{what}", type="tertiary", on_click=desk.put_file, args=(what, None))
+
+
+def _fault(draft: desk.Draft) -> None:
+    if draft.asks_day_first:
+        st.info(literal(without_options(draft.fault)))
+        with st.container(horizontal=True):
+            st.button("Day first: 01/02 is 1 February", on_click=desk.revise, kwargs={"day_first": True})
+            st.button("Month first: 01/02 is 2 January", on_click=desk.revise, kwargs={"day_first": False})
+    else:
+        st.error(f"{literal(without_options(draft.fault))}  \nThe data in use has not changed.")
+
+
+def _previews(draft: desk.Draft) -> None:
+    for what, file in draft.files.items():
+        table = draft.tables.get(what)
+        if table is None and what != "data":
+            continue
+        with st.container(border=True, key=f"preview-{what}"):
+            with st.container(horizontal=True, vertical_alignment="bottom"):
+                st.markdown(f"**{literal(file.name)}**", width=170)
+                for role in LAYOUTS[table.layout].names if table else ():
+                    _role_menu(what, table, role)  # type: ignore[arg-type]
+                if what == "data":
+                    _reading_options(table)
+            if table:
+                _cells(table)
+
+
+def _role_label(role: str) -> str:
+    return _ROLES.get(role, role.capitalize())
+
+
+def _role_menu(what: str, table: Table, role: str) -> None:
+    def store(name: str) -> None:
+        columns = desk.draft().options.columns
+        others = {key: old for key, old in columns if not (key.startswith(f"{what}.") and old == name)}
+        desk.revise(columns=others | {f"{what}.{role}": name or "none"})
+
+    required, now = role in LAYOUTS[table.layout].required, table.roles.get(role, _UNUSED)
+    names = [_UNUSED] * (not required or not now) + table.cells.column_names
+    menu = {"options": names, "format_func": lambda name: name or "(none)", "width": 150}
+    controls.bound(st.selectbox, f"column-{what}-{role}", now, store, label=_role_label(role), **menu)
+
+
+def _cells(table: Table) -> None:
+    """The first rows, with the columns that are used in front and under their roles."""
+    rows = table.preview().head(5)
+    used = {name: f"{_role_label(role)}: {name}" for role, name in table.roles.items()}
+    rows = rows[[*used, *(name for name in rows if name not in used)][:40]]
+    st.dataframe(rows.rename(columns=used), hide_index=True, row_height=28)
+
+
+def _reading_options(table: Table | None) -> None:
+    def menu(name: str, label: str, choices: dict[Any, str]) -> None:
+        def store(value: Any) -> None:
+            changes = {name: None if value == _UNUSED else value}
+            if name in ("layout", "header", "sheet"):
+                changes["columns"] = [pair for pair in desk.draft().options.columns if not pair[0].startswith("data.")]
+            desk.revise(**changes)
+
+        now, choices = getattr(desk.draft().options, name), {_UNUSED: "Automatic"} | choices
+        now = _UNUSED if now is None else now
+        controls.bound(
+            st.selectbox, f"reading-{name}", now, store, label=label, options=choices, format_func=choices.get
+        )
+
+    with st.popover("Reading options", icon=":material/tune:"), st.container(width=440), st.grid(2):
+        menu("layout", "Each row is", {"links": "A link", "posts": "A post"})
+        menu("header", "The first row", {True: "Names the columns", False: "Is data"})
+        menu("day_first", "Dates", {True: "Day first", False: "Month first"})
+        menu("decimal", "Decimal mark", {"point": "Point: 1.5", "comma": "Comma: 1,5"})
+        menu("encoding", "Text encoding", _ENCODINGS)
+        sheets = {*(table.sheets if table else ()), desk.draft().options.sheet} - {None}
+        if len(sheets) > 1 or desk.draft().options.sheet:
+            menu("sheet", "Sheet", {name: str(name) for name in sorted(sheets, key=str)})
