@@ -1,0 +1,1 @@
+"""Questions put to an experiment: which λ, which recommender, how sure, and who pays."""

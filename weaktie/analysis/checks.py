@@ -1,0 +1,204 @@
+"""Whether a rerank's gain survives other communities, other orders of users, a fair control and people saying no."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from weaktie import progress
+from weaktie.analysis.choice import hit_counts
+from weaktie.analysis.interval import relative_loss
+from weaktie.analysis.wording import percent, relative_change
+from weaktie.diversity import METRICS
+from weaktie.experiment import Experiment
+from weaktie.ranking import Lists
+from weaktie.rerank import Reranker
+from weaktie.scenario import Scenario
+from weaktie.settings import Option
+
+ACCEPTANCE = Option("acceptance", float, 0.2, "the share of recommendations accepted in one of the checks", low=0.01,
+                    high=1)  # fmt: skip
+REPEATS = 3
+
+#: Each check's heading, in the order shown.
+CHECKS = {
+    "reported": "As reported",
+    "partition": "The same lists, judged by other communities",
+    "repartition": "Reranked again for other communities",
+    "order": "Users visited in another order",
+    "control": "Random swaps at the same loss",
+    "acceptance": "When not everyone accepts",
+}
+
+
+@dataclass(frozen=True)
+class Case:
+    """The metric without and with the rerank under one changed assumption."""
+
+    check: str
+    case: str
+    before: float | None
+    after: float | None
+    #: The share of precision lost, over all held-out users, where the case changes the lists.
+    loss: float | None = None
+
+    @property
+    def gain(self) -> float | None:
+        return relative_change(self.before, self.after)
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self) | {"gain": self.gain}
+
+
+@dataclass(frozen=True)
+class Checks:
+    """All the cases tried for one scenario. The first is the scenario itself."""
+
+    cases: tuple[Case, ...]
+
+    def table(self) -> pd.DataFrame:
+        return pd.DataFrame(self.as_json()).astype(dict.fromkeys(("before", "after", "loss", "gain"), float))
+
+    def as_json(self) -> list[dict[str, Any]]:
+        return [case.as_json() for case in self.cases]
+
+    def verdicts(self) -> dict[str, str]:
+        """A sentence for each check that could be made, by its heading."""
+        reported = self.cases[0].gain
+        if reported is None or reported <= 0:
+            return {CHECKS["reported"]: "The rerank gains nothing here, so there is nothing to check."}
+        tried = {
+            check: [each for each in self.cases if each.check == check and each.gain is not None] for check in CHECKS
+        }
+        del tried["reported"]
+        return {CHECKS[check]: _verdict(cases, reported) for check, cases in tried.items() if cases}
+
+
+def _verdict(cases: list[Case], reported: float) -> str:
+    gains = [case.gain or 0.0 for case in cases]
+    low, high, own = (percent(gain, signed=True) for gain in (min(gains), max(gains), reported))
+    span = low if low == high else f"{low} to {high}"
+    if cases[0].check == "control":
+        verdict = "The rerank beats chance" if reported > max(gains) else "The rerank does no better than chance"
+        return f"{verdict}: random swaps give {span}, against {own}."
+    verdict = (
+        "It holds" if min(gains) >= reported / 2 else "It shrinks" if min(gains) > 0 else "It does not always hold"
+    )
+    if cases[0].check == "acceptance":
+        span = ", and ".join(f"{percent(case.gain or 0, signed=True)} if {case.case.lower()}" for case in cases)
+    return f"{verdict}: {span}."
+
+
+def check(experiment: Experiment, scenario: Scenario, acceptance: float = ACCEPTANCE.default) -> Checks:
+    """Put the scenario's gain in its own metric to every check."""
+    plain, share = scenario.but(diffusion=False), ACCEPTANCE.parse(acceptance)
+
+    def compute() -> Checks:
+        trial = _Trial(experiment, plain)
+        cases = [trial.case("reported", "These settings", trial.after)]
+        if (cases[0].gain or 0) > 0:
+            steps = trial.partitions(), trial.orders(), trial.controls(), trial.acceptances(share)
+            for done, step in enumerate(steps):
+                for case in step:
+                    progress.report("Checking whether it holds", done, len(steps))
+                    cases.append(case)
+        return Checks(tuple(cases))
+
+    return experiment.remember(("checks", plain, share), compute)
+
+
+def random_swaps(experiment: Experiment, scenario: Scenario, rng: np.random.Generator) -> Lists:
+    """The top k with random slots given to random deeper candidates, until as many hits are lost as the rerank loses.
+
+    Where nothing is held out, the recommender's score stands in for hits.
+    """
+    ranking, judge, k = experiment.ranking(scenario), experiment.judge(scenario), scenario.k
+    top, spare = ranking.top_positions(k), np.maximum(ranking.lengths - k, 0)[:, None]
+    # Evenly spaced positions from a random start are distinct, and each is uniform over the deeper candidates.
+    span = np.maximum(spare, 1)
+    steps = rng.permuted(top, axis=1)
+    deeper = np.where(steps < spare, k + (rng.integers(span) + steps * np.maximum(span // k, 1)) % span, top)
+
+    def worth(positions: np.ndarray) -> np.ndarray:
+        if not judge.relevant.nnz:
+            return np.take_along_axis(ranking.scores, positions, axis=1)
+        lists = Lists(np.take_along_axis(ranking.candidates, positions, axis=1), positions)
+        return judge.accuracy(lists).hits.astype(np.int64)
+
+    kept = worth(top)
+    budget = kept.sum() - worth(experiment.outcome(scenario).lists.positions).sum()
+    slots = rng.permutation(np.flatnonzero(deeper != top))
+    lost = np.cumsum((kept - worth(deeper)).ravel()[slots])
+    # Stop just before the swap that would first lose more than the rerank did.
+    beyond = np.flatnonzero(lost > budget)
+    swapped = slots[: beyond[0]] if len(beyond) else slots
+    top.ravel()[swapped] = deeper.ravel()[swapped]
+    return ranking.lists(top)
+
+
+class _Trial:
+    """One scenario's lists, and the cases made from them."""
+
+    def __init__(self, experiment: Experiment, scenario: Scenario) -> None:
+        self.experiment, self.scenario = experiment, scenario
+        self.ranking = experiment.ranking(scenario)
+        self.baseline = experiment.outcome(scenario.but(lam=0.0))
+        self.before, self.after = self.baseline.lists, experiment.outcome(scenario).lists
+        self.hits = hit_counts(experiment, scenario, self.before)
+
+    def value(self, lists: Lists, judged_by: Scenario | None = None) -> float | None:
+        return self.experiment.judge(judged_by or self.scenario).measure(lists)[self.scenario.metric]
+
+    def loss(self, lists: Lists) -> float | None:
+        return relative_loss(self.hits, hit_counts(self.experiment, self.scenario, lists))
+
+    def case(self, check: str, name: str, lists: Lists) -> Case:
+        return Case(check, name, self.baseline.measures[self.scenario.metric], self.value(lists), self.loss(lists))
+
+    def other_seed(self, number: int) -> int:
+        return (self.scenario.seed + number) % 2**31
+
+    def partitions(self) -> Iterator[Case]:
+        scenario = self.scenario
+        if scenario.metric == "ccc":  # it does not read the communities
+            return
+        detected = scenario.but(detector="leiden")
+        others = {
+            "Another seed": detected.but(seed=self.other_seed(1)),
+            "A third seed": detected.but(seed=self.other_seed(2)),
+            "Half the resolution": detected.but(resolution=max(scenario.resolution / 2, 0.01)),
+            "Twice the resolution": detected.but(resolution=min(scenario.resolution * 2, 100)),
+        }
+        for name, other in others.items():
+            partition = self.experiment.partition(other)
+            if partition.count < 2:
+                continue
+            label, before = f"{name}, {partition.count} communities", self.value(self.before, other)
+            yield Case("partition", label, before, self.value(self.after, other))
+            network, metric = self.experiment.dataset.network, METRICS[scenario.metric]
+            reranker = Reranker(network, partition, self.ranking, metric, scenario.k, scenario.scale)
+            lists = self.ranking.lists(reranker.run(scenario.lam, scenario.seed).slots)
+            yield Case("repartition", label, before, self.value(lists, other), self.loss(lists))
+
+    def orders(self) -> Iterator[Case]:
+        for number in range(1, REPEATS + 1):
+            swaps = self.experiment.swaps(self.scenario, self.other_seed(number))
+            yield self.case("order", f"Order {number}", self.ranking.lists(swaps.slots))
+
+    def controls(self) -> Iterator[Case]:
+        rng = np.random.default_rng([self.scenario.seed, 2])
+        for number in range(1, REPEATS + 1):
+            yield self.case("control", f"Draw {number}", random_swaps(self.experiment, self.scenario, rng))
+
+    def acceptances(self, share: float) -> Iterator[Case]:
+        judge, sides = self.experiment.judge(self.scenario), (self.before, self.after)
+        # One draw for each user and candidate, so a link offered on both sides gets the same answer on both.
+        rng = np.random.default_rng([self.scenario.seed, 3])
+        accepts = rng.random(self.ranking.candidates.shape, np.float32) < share
+        some = (lists.only(np.take_along_axis(accepts, lists.positions, axis=1)) for lists in sides)
+        yield Case("acceptance", f"{percent(share)} are accepted", *map(self.value, some))
+        if judge.relevant.nnz:
+            came_true = (lists.only(judge.accuracy(lists).hits.astype(bool)) for lists in sides)
+            yield Case("acceptance", "Only the links that came true count", *map(self.value, came_true))

@@ -1,0 +1,166 @@
+"""Who gains and who pays when lists are reranked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from weaktie.analysis.wording import called, counted, percent
+from weaktie.experiment import Experiment
+from weaktie.naming import community_names
+from weaktie.network import Floats, Ints
+from weaktie.scenario import Scenario
+
+#: An account is flooded when the rerank multiplies its exposure by at least this...
+FLOOD_FACTOR = 3
+#: ...and adds at least this many times k lists, k being what the average account gets in all.
+FLOOD_SIZE = 5
+FLOOD_RULE = (
+    f"An account is flooded if the rerank puts it in at least {FLOOD_FACTOR} times as many lists, and the rise is at "
+    f"least {FLOOD_SIZE} times what the average account gets."
+)
+#: A group with fewer hits than this is not named as paying most, as one hit swings its share.
+FEWEST_HITS = 20
+MOST_BOOSTED = 15
+#: A community's exposure counts as concentrated by the share that this many of its members take.
+FEW = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Impact:
+    """A rerank's effect on groups of users. An account's exposure is the number of lists that name it."""
+
+    #: users, judged, precision_before, precision_after, precision_change, exposure_before, exposure_after (both per
+    #: member), few_before, few_after (the share of the exposure that goes to the `FEW` most recommended), flooded.
+    communities: pd.DataFrame
+    #: The precision columns again, by the number of people that a user links to.
+    activity: pd.DataFrame
+    #: user, label, community, followers, before, after, added, flooded; the largest rise first.
+    boosted: pd.DataFrame
+    #: Rows "before" and "after": gini, top_share (of the 1% most recommended), largest, recommended (accounts).
+    concentration: pd.DataFrame
+    #: Each account's exposure.
+    before: Ints
+    after: Ints
+    sentences: tuple[str, ...]
+    #: Names the flooded accounts, if there are any.
+    warning: str | None
+
+
+def gini(counts: Ints) -> float:
+    """0 if all counts are equal, 1 if one holds everything: Σ(2j − N − 1)·x_j / ((N − 1)·Σx) over sorted x."""
+    size, total = len(counts), counts.sum()
+    return float((2 * np.arange(size) - size + 1) @ np.sort(counts) / ((size - 1) * total)) if total else 0.0
+
+
+def activity_groups(degrees: Ints) -> tuple[Ints, list[str]]:
+    """Each user's group by the number of people they link to, in about four equal groups, and the groups' names."""
+    tops = np.unique(np.quantile(degrees, [0.25, 0.5, 0.75, 1], method="lower"))
+    bottoms = [degrees.min(), *(tops[:-1] + 1)]
+    spans = zip(bottoms, tops, strict=True)
+    names = [counted(high, "link") if low == high else f"{low:,}–{high:,} links" for low, high in spans]
+    return np.searchsorted(tops, degrees), names
+
+
+def _precision_by(groups: Ints, names: list[str], counts: np.ndarray, before: Floats, after: Floats) -> pd.DataFrame:
+    """Mean precision of the users marked in `counts`, group by group."""
+    table = pd.DataFrame({"group": names, "users": np.bincount(groups, minlength=len(names))})
+    table["judged"] = np.bincount(groups[counts], minlength=len(names))
+    for side, values in (("before", before), ("after", after)):
+        totals = np.bincount(groups[counts], values[counts], len(names))
+        table[f"precision_{side}"] = totals / table["judged"].where(table["judged"] > 0)
+    table["precision_change"] = table["precision_after"] / table["precision_before"].where(lambda p: p > 0) - 1
+    table["precision_change"] = table["precision_change"].round(12)  # equal sums may differ by rounding
+    return table
+
+
+def _concentration(exposure: Ints) -> dict[str, float]:
+    top = np.sort(exposure)[-max(len(exposure) // 100, 1) :]
+    share = top.sum() / max(exposure.sum(), 1)
+    return {"gini": gini(exposure), "top_share": share, "largest": top[-1], "recommended": np.count_nonzero(exposure)}
+
+
+def impact(experiment: Experiment, scenario: Scenario, names: Sequence[str] = ()) -> Impact:
+    """Precision by group, and how exposure moves, between λ = 0 and the scenario. `names` renames the communities."""
+    plain = scenario.but(diffusion=False)
+    dataset, partition, judge = experiment.dataset, experiment.partition(plain), experiment.judge(plain)
+    network, names = dataset.network, list(names or community_names(dataset, partition))
+    sides = [experiment.outcome(each).lists for each in (plain.but(lam=0.0), plain)]
+    accuracy = [judge.accuracy(lists) for lists in sides]
+    counts = accuracy[0].judged
+    if scenario.average == "all" and counts.any():
+        counts = np.ones_like(counts)
+    precisions = [np.nan_to_num(each.precision) for each in accuracy]
+    before, after = (np.bincount(lists.links()[1], minlength=network.size) for lists in sides)
+    added = after - before
+    flooded = (after >= FLOOD_FACTOR * before) & (added >= FLOOD_SIZE * scenario.k)
+
+    communities = _precision_by(partition.labels, names, counts, *precisions)
+    for side, exposure in (("before", before), ("after", after)):
+        members = pd.Series(exposure).sort_values(ascending=False)
+        by_community = members.groupby(partition.labels[members.index])
+        few = by_community.head(FEW)
+        communities[f"exposure_{side}"] = by_community.mean()
+        communities[f"few_{side}"] = few.groupby(partition.labels[few.index]).sum() / by_community.sum()
+    communities["flooded"] = np.bincount(partition.labels[flooded], minlength=partition.count)
+
+    most = np.argsort(-added, kind="stable")[:MOST_BOOSTED]
+    most = most[added[most] > 0]
+    boosted = pd.DataFrame(
+        {
+            "user": network.ids[most],
+            "label": dataset.users["label"].to_numpy()[most],
+            "community": [names[label] for label in partition.labels[most]],
+            "followers": np.diff(network.into.indptr)[most],
+            "before": before[most],
+            "after": after[most],
+            "added": added[most],
+            "flooded": flooded[most],
+        }
+    )
+    activity = _precision_by(*activity_groups(np.diff(network.out.indptr)), counts, *precisions)
+    concentration = pd.DataFrame([_concentration(before), _concentration(after)], ["before", "after"])
+
+    warning = None
+    if flooded.any():
+        worst = int(np.argmax(np.where(flooded, added, 0)))
+        home = partition.labels[worst]
+        warning = (
+            f"The rerank floods {counted(int(flooded.sum()), 'account')}. The most flooded is "
+            f"{called(dataset.users['label'].iloc[worst])}, who goes from {counted(before[worst], 'list')} to "
+            f"{after[worst]:,} and belongs to {names[home]}, a community of {counted(partition.sizes[home], 'user')}."
+        )
+    sentences = (*_who_pays(communities, activity, scenario.k), *_who_gains(concentration, added))
+    return Impact(communities, activity, boosted, concentration, before, after, sentences, warning)
+
+
+def _hardest_hit(groups: pd.DataFrame, k: int) -> pd.Series | None:
+    """The group that loses the largest share of its precision, among those with enough hits to tell."""
+    hits = groups["precision_before"] * groups["judged"] * k
+    losers = groups[(hits >= FEWEST_HITS) & (groups["precision_change"] < 0)]
+    return losers.nsmallest(1, "precision_change").iloc[0] if len(losers) and len(groups) > 1 else None
+
+
+def _who_pays(communities: pd.DataFrame, activity: pd.DataFrame, k: int) -> list[str]:
+    places = [
+        f"{words} {group['group']} ({percent(group['precision_change'])})"
+        for words, groups in (("in", communities), ("among users with", activity))
+        if (group := _hardest_hit(groups, k)) is not None
+    ]
+    before, after = ((activity[f"precision_{side}"] * activity["judged"]).sum() for side in ("before", "after"))
+    if not places:
+        return []
+    return [f"Precision falls most {' and '.join(places)}, against {percent(after / before - 1, signed=True)} overall."]
+
+
+def _who_gains(concentration: pd.DataFrame, added: Ints) -> list[str]:
+    if not added.any():
+        return ["The rerank changes no one's exposure."]
+    gains, (was, now) = np.sort(added[added > 0])[::-1], concentration["top_share"]
+    share = percent(gains[:10].sum() / gains.sum())
+    return [
+        f"Exposure rises for {counted(len(gains), 'account')}"
+        + (f", and the ten boosted most take {share} of that rise." if len(gains) > 10 else "."),
+        f"The 1% most recommended fill {percent(now)} of the slots, against {percent(was)} at λ = 0.",
+    ]

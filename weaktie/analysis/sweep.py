@@ -1,0 +1,83 @@
+"""One scenario at many values of λ."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import pandas as pd
+
+from weaktie import progress
+from weaktie.compiled import CORES
+from weaktie.errors import InputError
+from weaktie.evaluation.glossary import MEASURES
+from weaktie.experiment import Experiment, Outcome
+from weaktie.scenario import Scenario
+
+#: Every measure by its key, with "lambda" and "seconds".
+Point = dict[str, Any]
+
+LAMBDAS = tuple(step / 20 for step in range(21))
+MOST_LAMBDAS = 1001
+#: Each λ in flight holds its own copy of the extended network, so more at once would cost memory for little.
+AT_ONCE = min(CORES, 4)
+
+
+def parse_lambdas(given: str | Iterable[float | str]) -> tuple[float, ...]:
+    """Checked values of λ in rising order, from numbers or from text such as "0,0.1,0.5"."""
+    values = given.replace(",", " ").split() if isinstance(given, str) else list(given)
+    if not 1 <= len(values) <= MOST_LAMBDAS:
+        raise InputError(f"lambdas must hold from 1 to {MOST_LAMBDAS:,} values, such as 0,0.1,0.5.")
+    return tuple(sorted({Scenario.options()["lam"].parse(value) for value in values}))
+
+
+def coarse_first(lambdas: Sequence[float]) -> list[float]:
+    """The same values, ordered so that the first few already outline the whole curve."""
+    rising = sorted(lambdas)
+    # A position with more trailing zero bits belongs to a coarser grid.
+    inner = sorted(range(1, len(rising) - 1), key=lambda at: -(at & -at))
+    return [*rising[:1], *rising[1:][-1:], *(rising[at] for at in inner)]
+
+
+def outcomes(experiment: Experiment, scenarios: Sequence[Scenario]) -> Iterator[Outcome]:
+    """The scenarios' outcomes in their order, computed side by side. Closing the iterator drops what has not begun."""
+    # Slow shared stages run in this thread, whose listener shows their progress and may cancel them.
+    for scenario in scenarios:
+        if not experiment.remembers(experiment.outcome_key(scenario)):
+            experiment.partition(scenario)
+            experiment.ranking(scenario)
+    pool = ThreadPoolExecutor(AT_ONCE)
+    try:
+        for done, outcome in enumerate(pool.map(experiment.outcome, scenarios), 1):
+            progress.report("Trying each λ", done, len(scenarios))
+            yield outcome
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def point_of(lam: float, outcome: Outcome) -> Point:
+    return {"lambda": lam, **outcome.measures, "seconds": dict(outcome.seconds)}
+
+
+def sweep(experiment: Experiment, scenario: Scenario, lambdas: Iterable[float] = LAMBDAS) -> Iterator[Point]:
+    """The scenario's measures at each λ, in the order given, as they finish."""
+    scenarios = [scenario.but(lam=lam) for lam in lambdas]
+    for each, outcome in zip(scenarios, outcomes(experiment, scenarios), strict=True):
+        yield point_of(each.lam, outcome)
+
+
+def frontier_rows(
+    experiment: Experiment, curves: Sequence[Scenario], lambdas: Sequence[float] = LAMBDAS
+) -> Iterator[dict[str, Any]]:
+    """The points of several sweeps as rows of a study's table. One recommender's curves fill in together."""
+    for recommender in dict.fromkeys(curve.recommender for curve in curves):
+        own = [curve for curve in curves if curve.recommender == recommender]
+        scenarios = [curve.but(lam=lam) for lam in coarse_first(lambdas) for curve in own]
+        for each, outcome in zip(scenarios, outcomes(experiment, scenarios), strict=True):
+            names = {"dataset": experiment.dataset.name, "recommender": each.entry.name, "metric": each.metric}
+            yield names | {"scale": each.scale, "lambda": each.lam, "seed": each.seed} | outcome.measures
+
+
+def frontier_table(rows: Iterable[dict[str, Any]]) -> pd.DataFrame:
+    """Rows from `frontier_rows` as a frame, with NaN where a measure is undefined."""
+    table = pd.DataFrame(list(rows), columns=["dataset", "recommender", "metric", "scale", "lambda", "seed", *MEASURES])
+    return table.astype(dict.fromkeys(["lambda", *MEASURES], float))

@@ -1,0 +1,24 @@
+"""Changes as a reader would say them."""
+
+
+def relative_change(before: float | None, after: float | None) -> float | None:
+    """after / before − 1, or None if either is undefined or there was nothing before."""
+    return None if not before or after is None else after / before - 1
+
+
+def percent(share: float, signed: bool = False) -> str:
+    """A share with two significant digits or so: 43%, 4.8%, 0.25%."""
+    size = abs(100 * share)
+    digits = f"{size:,.0f}" if size >= 9.95 else f"{round(size, 3):.2g}"
+    sign = "" if digits == "0" else "−" if share < 0 else "+" if signed else ""
+    return f"{sign}{digits}%"
+
+
+def counted(count: int, noun: str) -> str:
+    """A count with its noun: 1 list, 2 lists."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def called(label: str) -> str:
+    """A user's label in a sentence, where a bare number would read as a count."""
+    return f"user {label}" if label.isdigit() else label

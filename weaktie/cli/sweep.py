@@ -1,0 +1,88 @@
+"""weaktie sweep"""
+
+import argparse
+
+from weaktie.analysis.checks import ACCEPTANCE, CHECKS, Checks, check
+from weaktie.analysis.choice import MAX_LOSS, Choice, choose
+from weaktie.analysis.sweep import LAMBDAS, Point, parse_lambdas, sweep
+from weaktie.analysis.wording import percent
+from weaktie.cli import options, output
+from weaktie.errors import InputError
+from weaktie.evaluation.glossary import CAVEAT, MEASURES
+from weaktie.headline import accuracy_key
+from weaktie.scenario import Scenario
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    options.add_scenario(parser)
+    own = parser.add_argument_group("sweep")
+    own.add_argument("--lambdas", metavar="A,B,…", help="the values of λ to try (default: 0,0.05,…,1)")
+    options.add(own, MAX_LOSS)
+    own.add_argument("--check", action="store_true", help="check whether the gain holds, at the chosen λ or --lambda")
+    options.add(own, ACCEPTANCE)
+    options.add_json(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    lambdas = LAMBDAS if args.lambdas is None else parse_lambdas(args.lambdas)
+    if "lambda" in args and not args.check:
+        raise InputError("A sweep takes its values from --lambdas. --lambda only names the one that --check checks.")
+    setup = options.setup_of(args)
+    scenario, choice, checks = setup.scenario, None, None
+    with output.working():
+        experiment = options.open_data(setup)
+        # λ = 0 is always a possible choice, so it is among the points.
+        points = list(sweep(experiment, scenario, lambdas if setup.max_loss is None else sorted({0.0, *lambdas})))
+        if setup.max_loss is not None:
+            choice = choose(experiment, scenario, setup.max_loss, lambdas)
+        if isinstance(choice, Choice):
+            scenario = choice.scenario
+        if args.check:
+            checks = check(experiment, scenario, setup.acceptance)
+        notes = experiment.notes(scenario.but(lam=max(lambdas)))
+        simulated = scenario.diffusion and experiment.spread(scenario).simulated
+    output.notes(notes)
+
+    if args.json:
+        result: dict[str, object] = {"points": points}
+        if isinstance(choice, Choice):
+            result["choice"] = choice.as_json() | next(point for point in points if point["lambda"] == choice.lam)
+        elif choice:
+            result["choice"] = None
+            output.notes([choice.sentence])
+        output.print_json(result | ({"checks": checks.as_json()} if checks else {}))
+        return
+    _print_points(points, scenario, choice.lam if isinstance(choice, Choice) else None, simulated)
+    if choice:
+        output.say("", choice.sentence, *([choice.certainty, choice.portable] if isinstance(choice, Choice) else []))
+    if checks:
+        _print_checks(checks, scenario)
+    output.say("", CAVEAT)
+
+
+def _print_points(points: list[Point], scenario: Scenario, chosen: float | None, simulated: bool) -> None:
+    keys = accuracy_key(scenario, points[0]), "ndcg", "mc", "cegc", "ccc", "crossing", "changed", "speed", "ehr", "hgc"
+    columns = [MEASURES[key] for key in keys if any(point[key] is not None for point in points)]
+    header = [each.short + "*" * (simulated and each.family == "diffusion") for each in columns]
+    rows = [
+        (f"{point['lambda']:g}" + " ←" * (point["lambda"] == chosen), *(each.show(point[each.key]) for each in columns))
+        for point in points
+    ]
+    output.table(("λ", *header), rows)
+    if simulated:
+        output.say("* from simulated posts")
+
+
+def _print_checks(checks: Checks, scenario: Scenario) -> None:
+    measure = MEASURES[scenario.metric]
+    output.say("", f"Does it hold at λ = {scenario.lam:g}?", "")
+    rows = [
+        (
+            *(CHECKS[case.check], case.case, measure.show(case.before), measure.show(case.after)),
+            "" if case.gain is None else percent(case.gain, signed=True),
+            "" if case.loss is None else percent(case.loss),
+        )
+        for case in sorted(checks.cases, key=lambda case: list(CHECKS).index(case.check))
+    ]
+    output.table(("check", "case", f"{measure.short} at λ = 0", "reranked", "gain", "precision lost"), rows, left=2)
+    output.say("", *(f"{heading}. {verdict}" for heading, verdict in checks.verdicts().items()))
