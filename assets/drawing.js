@@ -9,6 +9,10 @@ function isBridge(scene, u, v) {
   return scene.groups[u] !== scene.groups[v] && scene.groups[u] >= 0 && scene.groups[v] >= 0;
 }
 
+function linkColour(scene, u, v) {
+  return isBridge(scene, u, v) ? scene.accent : scene.palette[scene.colours[u]];
+}
+
 function eachLink(links, visit) {
   for (let u = 0, i = 0; u < links.counts.length; u++)
     for (let slot = 0; slot < links.counts[u]; slot++, i++) visit(u, links.targets[i], links.weights?.[i] ?? 1, slot);
@@ -35,14 +39,17 @@ function drawExisting(pen, scene, at) {
 }
 
 // `share` of the links are drawn. The draw depends on the user and the slot alone, so every panel samples alike.
-function drawNew(pen, scene, links, at, { share, count, inside }) {
+function drawNew(pen, scene, links, at, { share, count, bridged }) {
   const strength = Math.sqrt(at.zoom / Math.max(1, count * share));
   pen.lineWidth = count < 300 ? 1.5 : at.hair;
   for (const bridges of [false, true]) {
-    pen.strokeStyle = bridges ? scene.accent : inside;
-    pen.globalAlpha = bridges ? clamp(19 * strength, 0.1, 0.95) : clamp(7 * strength, 0.04, 0.6);
+    pen.globalAlpha = bridges ? clamp(Math.sqrt((60 * at.zoom) / (bridged * share + 1)), 0.1, 0.9) : clamp(9 * strength, 0.04, 0.7);
+    let inUse;
     eachLink(links, (u, v, _, slot) => {
-      if (isBridge(scene, u, v) === bridges && ((u * 101 + slot) * GOLDEN) % 1 < share) line(pen, at, u, v);
+      if (isBridge(scene, u, v) !== bridges || ((u * 101 + slot) * GOLDEN) % 1 >= share) return;
+      const colour = linkColour(scene, u, v);
+      if (colour !== inUse) pen.strokeStyle = inUse = colour;
+      line(pen, at, u, v);
     });
   }
   pen.globalAlpha = 1;

@@ -59,8 +59,10 @@ class NetworkView {
       }
       this.panels.forEach((panel, i) => this.fill(panel, drawing.panels[i], links[i]));
       const count = Math.max(...links.map((each) => each.targets.length));
-      const heaviest = Math.max(1, ...this.panels.map((panel) => panel.heaviest));
-      this.weighing = { count, share: Math.min(1, scene.mostNew / count), heaviest };
+      const most = (key) => Math.max(1, ...this.panels.map((panel) => panel[key]));
+      // One ink for all panels. It changes in steps, so that an unchanged panel is seldom redrawn.
+      const bridged = 2 ** Math.round(Math.log2(most("bridged")));
+      this.weighing = { count, bridged, share: Math.min(1, scene.mostNew / count), heaviest: most("heaviest") };
       this.draw();
       this.describe();
       this.tip.hidden = true;
@@ -82,10 +84,12 @@ class NetworkView {
   }
 
   fill(panel, { title, detail }, links) {
-    if (panel.links !== links) {
-      panel.heaviest = 0;
-      if (links.weights) eachLink(links, (u, v, weight) => u !== v && (panel.heaviest = Math.max(panel.heaviest, weight)));
-    }
+    Object.assign(panel, { heaviest: 0, bridged: 0 });
+    eachLink(links, (u, v, weight) => {
+      if (!isBridge(this.scene, u, v)) return;
+      panel.heaviest = Math.max(panel.heaviest, weight);
+      panel.bridged++;
+    });
     panel.links = links;
     panel.title.textContent = title;
     panel.detail.textContent = detail;
@@ -97,9 +101,10 @@ class NetworkView {
     const keys = scene.legend.map(([name, colour]) => swatch("dot", colour, name));
     if (scene.names.length > keys.length) keys.push(element("span", "", `and ${number(scene.names.length - keys.length)} more`));
     const [lines, notes] = [[], []];
+    const mixed = `linear-gradient(90deg, ${scene.legend[0][1]} 50%, ${scene.legend.at(-1)[1]} 50%)`;
     const flows = this.panels[0].links.weights;
     if (weighing.count) lines.push(swatch("line", scene.accent, flows ? "New bridges: wider is more" : "New bridge"));
-    if (weighing.count && !flows) lines.push(swatch("line", this.look?.inside, "Other new link"));
+    if (weighing.count && !flows) lines.push(swatch("line", mixed, "New link inside a group"));
     if (scene.existing) lines.push(swatch("line", `rgba(${GREY},0.4)`, "Existing link"));
     if (weighing.share < 1 && !flows) notes.push(`${number(scene.mostNew)} of the ${number(weighing.count)} new links`);
     if (scene.existing > scene.sources.length) notes.push(`${number(scene.sources.length)} of the ${number(scene.existing)} existing links`);
@@ -115,7 +120,7 @@ class NetworkView {
     if (!width || !height) return;
     const style = getComputedStyle(this.root);
     const background = style.getPropertyValue("--st-background-color").trim();
-    this.look = { text: style.color, background, font: style.fontFamily, inside: style.color };
+    this.look = { text: style.color, background, font: style.fontFamily };
     const ratio = Math.min(devicePixelRatio, 2);
     const layer = (canvas) => {
       Object.assign(canvas, { width: Math.round(width * ratio), height: Math.round(height * ratio) });
@@ -139,7 +144,7 @@ class NetworkView {
       panel.state = state;
       const pen = layer(panel.picture);
       pen.drawImage(this.under, 0, 0, width, height);
-      (panel.links.weights ? drawFlows : drawNew)(pen, scene, panel.links, this.at, { ...this.weighing, ...this.look });
+      (panel.links.weights ? drawFlows : drawNew)(pen, scene, panel.links, this.at, this.weighing);
       pen.drawImage(this.over, 0, 0, width, height);
       panel.canvas.dataset.drawn = panel.links.id;
     }
@@ -192,7 +197,7 @@ class NetworkView {
     else eachLink(links, (u, v) => u === node && ends.push(v));
     pen.lineWidth = 1.6;
     for (const v of ends) {
-      pen.strokeStyle = isBridge(scene, node, v) ? scene.accent : look.inside;
+      pen.strokeStyle = linkColour(scene, node, v);
       line(pen, at, node, v);
     }
     for (const v of [...ends, node]) {

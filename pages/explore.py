@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from weaktie.ui import controls, frame
+from weaktie.ui import controls, downloads, frame, hashtag
 from weaktie.ui.explore import sides, summary, views
 from weaktie.ui.text import section
 from weaktie.ui.view import current
@@ -18,6 +18,7 @@ summary.figures(left, right)
 views.network(view, left, right)
 views.flows(view, left, right)
 views.diffusion(view, left, right)
+hashtag.player(view, left, right)
 
 curve, small_print = st.container(key="pair-trade").columns([5, 3], gap="medium")
 with curve:
@@ -25,3 +26,5 @@ with curve:
 with small_print:
     section("About this result")
     summary.about(view, left, right)
+
+downloads.panel(view)

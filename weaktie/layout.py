@@ -1,59 +1,62 @@
 """Where users stand in a drawing."""
 
-from pathlib import Path
-
 import numpy as np
-from scipy import sparse
+from scipy import fft, sparse
 
 from weaktie import progress
-from weaktie.dataset import Dataset, digest
-from weaktie.graphs import seeded_graph
 from weaktie.network import Floats
-from weaktie.store import load_arrays, save_arrays, trim
 
-ROUNDS, STEPS = 12, 25
-
-
-def kept_positions(dataset: Dataset) -> Floats:
-    """The dataset's layout, kept on disk unless the data is private."""
-    undirected = dataset.network.undirected
-    if dataset.private:
-        return positions(undirected)
-    key = digest(undirected, Path(__file__).read_bytes())[:32]
-    if kept := load_arrays("layouts", key):
-        return kept["positions"]
-    places = positions(undirected)
-    save_arrays("layouts", key, {"positions": places})
-    trim("layouts", 2**26)
-    return places
+STEPS, GRID = 200, 128
+#: The pull to the centre, which keeps separate parts of the network in the picture.
+GRAVITY = 0.15
 
 
 def positions(undirected: sparse.csr_array, seed: int = 0) -> Floats:
-    """A users × 2 Fruchterman-Reingold layout inside the unit circle.
+    """A users × 2 force-directed layout inside the unit circle: links pull as springs, and users repel by 1/distance.
 
-    It sees links only. Laying each community out apart would overstate their separation.
+    It sees links only, since laying each community out apart would overstate their separation. Repulsion is summed on a
+    grid, so a step costs the number of links and not users².
     """
     size = undirected.shape[0]
     if size < 2:
         return np.zeros((size, 2))
-    side = np.sqrt(size)
-    places = np.random.default_rng(seed).uniform(-side / 2, side / 2, (size, 2))
-    # In rounds, because igraph holds the interpreter for a whole call and other visitors need their turn.
-    for done in range(ROUNDS):
-        progress.report("Laying out the network", done, ROUNDS)
-        with seeded_graph(undirected, seed + done) as graph:
-            heat = side / 4 * (1 - done / ROUNDS) ** 2
-            places = np.array(
-                graph.layout_fruchterman_reingold(niter=STEPS, seed=places.tolist(), start_temp=heat).coords
-            )
-    return framed(places)
+    # Weaker springs at hubs keep them from dragging every group into one ball.
+    slack = np.maximum(np.diff(undirected.indptr), 1) ** -0.3
+    springs = undirected.multiply(slack[:, None]).tocsr()
+    springs = springs + springs.T + 1e-6 * sparse.eye_array(size)
+    masses = springs.sum(axis=1)
+    towards_neighbours = springs.multiply(1 / masses[:, None]).tocsr()
+
+    random = np.random.default_rng(seed)
+    places, speeds = 0.1 * (random.normal(size=size) + 1j * random.normal(size=size)), np.zeros(size, complex)
+    offsets = fft.fftfreq(2 * GRID, 1 / (2 * GRID))
+    offsets = offsets[:, None] + 1j * offsets
+    kernel = fft.fft2((offsets / (np.abs(offsets) ** 2 + 0.3)).astype(np.complex64))
+    for step in range(STEPS):
+        progress.report("Laying out the network", step, STEPS)
+        pull = towards_neighbours @ places - (1 + GRAVITY) * places
+        speeds = 0.8 * speeds + (0.16 - 0.15 * step / STEPS) * (pull + _push(places, masses / masses.sum(), kernel))
+        places = places + speeds
+    return _framed(np.column_stack((places.real, places.imag)))
 
 
-def framed(places: Floats) -> Floats:
+def _push(places: np.ndarray, masses: Floats, kernel: np.ndarray) -> np.ndarray:
+    """Σ mass·d/|d|² at each place, as complex numbers, by a convolution over the four nearest grid points."""
+    cell = 2 * max(np.abs(places.real).max(), np.abs(places.imag).max()) / (GRID - 1.01)
+    on_grid = places / cell + (GRID - 1) / 2 * (1 + 1j)
+    (x, row), (y, column) = np.modf(on_grid.real), np.modf(on_grid.imag)
+    corners = (row * GRID + column).astype(np.intp) + np.array([[0], [1], [GRID], [GRID + 1]])
+    shares = np.stack(((1 - x) * (1 - y), (1 - x) * y, x * (1 - y), x * y))
+    density = np.bincount(corners.ravel(), (shares * masses).ravel(), GRID**2).reshape(GRID, GRID)
+    field = fft.ifft2(fft.fft2(density.astype(np.float32), kernel.shape) * kernel)[:GRID, :GRID]
+    return (field.ravel()[corners] * shares).sum(axis=0) / cell
+
+
+def _framed(places: Floats) -> Floats:
     """The same picture centred, its long axis level, with strays drawn in so that they do not shrink the rest."""
-    centred = places - np.median(places, axis=0)
+    centred = places - places.mean(axis=0)
     centred = centred @ np.linalg.eigh(centred.T @ centred).eigenvectors[:, ::-1]
-    distance = np.hypot(*centred.T)
-    edge = np.quantile(distance, 0.9) or 1.0
+    distance = np.maximum(np.hypot(*centred.T), 1e-12)
+    edge = np.quantile(distance, 0.9)
     drawn_in = np.where(distance > edge, edge * (1 + 0.25 * np.tanh((distance / edge - 1) / 0.25)), distance)
-    return centred * (drawn_in / np.maximum(distance, 1e-12) / max(drawn_in.max(), 1e-12))[:, None]
+    return centred * (drawn_in / distance / drawn_in.max())[:, None]

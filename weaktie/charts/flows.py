@@ -17,11 +17,10 @@ _ALONG = np.linspace(0, 1, 15)
 _EASE = _ALONG**2 * (3 - 2 * _ALONG)
 
 
-def pooled(flows: Ints, shown: int) -> tuple[Ints, Ints]:
-    """Links inside each community and bridges between each pair, with communities from number `shown` on as one."""
+def pooled_bridges(flows: Ints, shown: int) -> Ints:
+    """The links between different communities, with those from number `shown` on added up as one."""
     starts = np.arange(min(len(flows), shown + 1))
-    inside = np.add.reduceat(flows.diagonal(), starts)
-    return inside, np.add.reduceat(np.add.reduceat(flows, starts, axis=0), starts, axis=1) - np.diag(inside)
+    return np.add.reduceat(np.add.reduceat(flows - np.diag(flows.diagonal()), starts, axis=0), starts, axis=1)
 
 
 def _bands(left: Floats, right: Floats, sizes: Floats, colour: str, axis: str) -> dict[str, Any]:
@@ -34,48 +33,43 @@ def _bands(left: Floats, right: Floats, sizes: Floats, colour: str, axis: str) -
     return {"type": "scatter", "x": x.astype(np.float32), "y": y.astype(np.float32), "xaxis": axis, **look}
 
 
-def _side(inside: Ints, bridges: Ints, middles: Floats, names: list[str], colours: list[str], axis: str) -> list[dict]:
-    count = len(inside)
-    links = bridges + np.diag(inside)
-    sent, received = links.sum(axis=1), links.sum(axis=0)
+def _side(links: Ints, middles: Floats, names: list[str], colours: list[str], axis: str) -> list[dict[str, Any]]:
+    count, sent, received = len(links), links.sum(axis=1), links.sum(axis=0)
     left = (middles - sent / 2)[:, None] + links.cumsum(axis=1) - links
     right = (middles - received / 2) + links.cumsum(axis=0) - links
-    traces = [_bands(left.diagonal(), right.diagonal(), inside, theme.faded(theme.MUTED, 0.16), axis)]
-    below = np.diag(inside)
-    for row, colour in enumerate(colours):
-        traces.append(_bands((left + below)[row], (right + below)[row], bridges[row], theme.faded(colour, 0.6), axis))
+    traces = [_bands(left[row], right[row], links[row], theme.faded(colours[row], 0.55), axis) for row in range(count)]
 
     totals = np.concatenate((sent, received))
     ends = [f"{verb} {name}" for verb in ("From", "To") for name in names]
     bars = {"x": [-0.02] * count + [1.02] * count, "y": totals, "base": np.tile(middles, 2) - totals / 2, "width": 0.04}
-    words = [f"{end}: {total:,} links" for end, total in zip(ends, totals, strict=True)]
+    words = [f"{end}: {total:,} bridges" for end, total in zip(ends, totals, strict=True)]
     hover = {"hovertext": words, "hoverinfo": "text", "marker": {"color": colours * 2, "line": {"width": 0}}}
     traces.append({"type": "bar", "xaxis": axis, **bars, **hover})
 
     rows, columns = np.nonzero(links)
     heights = left + (right - left) * _EASE[4] + links / 2
-    words = [f"{names[a]} → {names[b]}: {links[a, b]:,} links" for a, b in zip(rows, columns, strict=True)]
+    words = [f"{names[a]} → {names[b]}: {links[a, b]:,} bridges" for a, b in zip(rows, columns, strict=True)]
     spots = {"x": [_ALONG[4]] * len(rows), "y": heights[rows, columns], "mode": "markers", "marker": {"opacity": 0}}
     return [*traces, {"type": "scatter", "xaxis": axis, "hovertext": words, "hoverinfo": "text", **spots}]
 
 
 def ribbons(sides: Sequence[Ints], titles: Sequence[str], names: Sequence[str], other: int | None = None) -> go.Figure:
-    """Each side's flows from the user's community to the candidate's, on one scale. Links that stay inside are grey."""
+    """Each side's bridges, from the user's community to the candidate's, on one scale."""
     shown = len(names) if len(names) <= MOST_RIBBONS + 1 else MOST_RIBBONS
     labels = [theme.plain(name, 20) for name in names[:shown]]
     colours = [theme.community_colour(number, other) for number in range(shown)]
     if shown < len(names):
         labels, colours = [*labels, f"{len(names) - shown:,} smaller ones"], [*colours, theme.MUTED]
-    parts = [pooled(flows, shown) for flows in sides]
+    parts = [pooled_bridges(flows, shown) for flows in sides]
     # Each community has the same lane on every side, wide enough for the most that it sends or receives, and its name.
-    lanes = np.max([inside + bridges.sum(axis=axis) for inside, bridges in parts for axis in (0, 1)], axis=0)
+    lanes = np.max([links.sum(axis=axis) for links in parts for axis in (0, 1)], axis=0, initial=1)
     lanes = np.maximum(lanes, 0.04 * lanes.sum()) + 0.02 * lanes.sum()
     middles = lanes.cumsum() - lanes / 2
 
     traces, axes, width = [], {}, 1 / len(sides)
-    for number, ((inside, bridges), title) in enumerate(zip(parts, titles, strict=True)):
+    for number, (links, title) in enumerate(zip(parts, titles, strict=True)):
         suffix = str(number + 1) if number else ""
-        traces += _side(inside, bridges, middles, labels, colours, f"x{suffix}")
+        traces += _side(links, middles, labels, colours, f"x{suffix}")
         axes[f"xaxis{suffix}"] = {
             "domain": [number * width + 0.015, (number + 1) * width - 0.015],
             "range": [-0.04, 1.04],
@@ -109,6 +103,8 @@ def difference(before: Ints, after: Ints, names: Sequence[str]) -> go.Figure:
     }
     if count <= 20:
         cells |= {"xgap": 2, "ygap": 2}
+    if count <= MOST_RIBBONS:
+        cells |= {"texttemplate": "%{z:+.2~s}" if reach > 9_999 else "%{z:+}", "textfont": {"size": 11}}
     step = -(-count // 14)
     axis = {"type": "category", "tickvals": labels[::step], **theme.BARE_AXIS}
     numbers = [str(number) for number in range(1, count + 1, step)]

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from weaktie.analysis.wording import percent, relative_change
 from weaktie.charts import theme
 from weaktie.diffusion import Curves
 from weaktie.evaluation.glossary import MEASURES
@@ -41,9 +42,20 @@ def diffusion_curves(curves: Mapping[str, Curves], simulated: bool = False) -> g
         axes[f"xaxis{suffix}"] = {"domain": [start, start + 0.294], "anchor": f"y{suffix}", "type": "log"}
         axes[f"xaxis{suffix}"] |= {"title": {"text": "Step", "standoff": 4}, "tickvals": ticks, "fixedrange": True}
         axes[f"yaxis{suffix}"] = {"anchor": f"x{suffix}", "fixedrange": True, "nticks": 5}
-        words = f"<b>{measure.label}</b> ({measure.short})" + "<br>simulated" * simulated
+        change = relative_change(*(each.final()[key] for each in list(curves.values())[1:]))
+        ending = "undefined" if change is None else f"{percent(change, signed=True)} by the end"
+        words = f"<b>{measure.label}</b> ({measure.short})<br>{ending}" + ", simulated" * simulated
         place = {"x": start, "y": 1, "xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
-        titles.append({"text": words, "showarrow": False, "align": "left", "hovertext": measure.explanation, **place})
+        titles.append(
+            {
+                "text": words,
+                "showarrow": False,
+                "align": "left",
+                "font": {"size": 13},
+                "hovertext": measure.explanation,
+                **place,
+            }
+        )
     legend = {"orientation": "h", "x": 0.5, "xanchor": "center", "y": -0.24, "yanchor": "top"}
     margin = {"l": 44, "r": 10, "t": 46, "b": 80}
     return theme.figure(traces, height=330, annotations=titles, legend=legend, margin=margin, hovermode="x", **axes)

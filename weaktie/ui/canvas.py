@@ -13,13 +13,13 @@ import streamlit as st
 from weaktie.charts import scene as scenes
 from weaktie.charts.scene import Parcel, Scene
 from weaktie.dataset import digest
-from weaktie.layout import kept_positions
 from weaktie.network import Floats
 from weaktie.ranking import Lists
 from weaktie.settings import Option
 from weaktie.ui import address, controls
 from weaktie.ui.frame import asset
 from weaktie.ui.view import View
+from weaktie.ui.warming import places
 
 #: Fills what is left of Explore's first screen.
 HEIGHT = "clamp(280px, min(100vh - 410px, 40vw), 640px)"
@@ -84,8 +84,7 @@ def scene_of(view: View, leaning: Floats | None = None, opened: int | None = Non
             return scenes.opened_scene(dataset, partition, names, opened, leaning)
         if dataset.network.size > scenes.MOST_USERS:
             return scenes.community_scene(partition, names, leaning)
-        places = view.experiment.remember("positions", lambda: kept_positions(dataset))
-        return scenes.whole_scene(dataset, places, partition, names, leaning)
+        return scenes.whole_scene(dataset, places(view.experiment), partition, names, leaning)
 
     key = "scene", view.experiment.partition_key(view.scenario), tuple(names), digest(leaning), opened
     return view.remember("Drawing the network", key, build)

@@ -41,12 +41,16 @@ _actions = st.components.v2.component(
 
 def page(name: str) -> Any:
     """One of PAGES, for `st.page_link`. The visitor's choices follow them there."""
-    return st.Page(DASHBOARD / "pages" / f"{name}.py", title=PAGES[name], default=name == "explore")
+    home = name == "explore"
+    return st.Page(
+        DASHBOARD / "pages" / f"{name}.py", title=PAGES[name], default=home, url_path="home" if home else name
+    )
 
 
 def go(name: str, values: Mapping[str, Any] | None = None) -> None:
     """Open one of PAGES, with these choices changed."""
-    address.change(values or {})
+    if values:
+        address.change(values)
     st.switch_page(page(name))
 
 
@@ -54,7 +58,9 @@ def navigate() -> None:
     """Draw the frame, and inside it the page that the visitor asked for."""
     jobs.note_request()
     pages = [page(name) for name in PAGES if (DASHBOARD / "pages" / f"{name}.py").exists()]
-    chosen = st.navigation(pages, position="top")
+    # The first page is served at / alone, and a link to /explore should work too.
+    alias = st.Page(lambda: go("explore"), title="Explore", url_path="explore", visibility="hidden")
+    chosen = st.navigation([*pages, alias], position="top")
     st.set_page_config(f"{chosen.title} · weaktie", asset("icon.svg"), layout="wide")
     st.logo(asset("icon.svg"), size="large")
     st.html(f"<style>{asset('styles.css')}</style>")

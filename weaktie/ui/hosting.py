@@ -1,14 +1,41 @@
 """What this server offers its visitors."""
 
-from collections.abc import Mapping
+import secrets
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from weaktie.data import DataOptions, Records, load
+from weaktie.data.options import AFTER_READING
 from weaktie.experiment import Experiment
 from weaktie.memo import Memo
 
 #: Samples and everything computed from them, for all visitors.
 SHARED = Memo(768 * 2**20)
+
+#: The values of the key "data" that are not samples.
+UPLOAD, OWN = "upload", "host"
+
+#: The data options that a link may set for a sample.
+SAMPLE_OPTIONS = [DataOptions.options()[name] for name in ("direction", "flip", *AFTER_READING)]
+
+
+@dataclass(frozen=True)
+class Source:
+    """Loaded data. `identity` is the same for two visitors only if they may share what is computed from it."""
+
+    experiment: Experiment
+    identity: object = field(default_factory=secrets.token_hex)
+
+
+def sample_key(name: str, options: DataOptions) -> Hashable:
+    return "sample", name, *options.to_keys().items()
+
+
+def shared_sample(name: str, options: DataOptions) -> Source:
+    """A sample, loaded once for all visitors."""
+    key = sample_key(name, options)
+    return Source(Experiment(SHARED.get(key, lambda: load(name, options)), SHARED), key)
 
 
 @dataclass(frozen=True)
@@ -20,6 +47,8 @@ class Host:
     training: bool = True
     #: The files that the server was started with.
     own: Experiment | None = None
+    records: Records | None = None
+    options: DataOptions = field(default_factory=DataOptions)
     #: The choices that a visitor starts from, by key.
     start: Mapping[str, Any] = field(default_factory=dict)
 

@@ -1,32 +1,15 @@
 """Where a visitor's data comes from: a shared sample, the host's files, or their own upload."""
 
-import secrets
-from collections.abc import Hashable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import streamlit as st
 
-from weaktie.data import SAMPLES, DataOptions, Sample, load
-from weaktie.data.options import AFTER_READING
+from weaktie.data import SAMPLES, DataOptions, Sample
 from weaktie.dataset import Dataset
 from weaktie.errors import InputError
 from weaktie.experiment import Experiment
 from weaktie.ui import address, waiting
-from weaktie.ui.hosting import SHARED, host
-
-#: The values of the key "data" that are not samples.
-UPLOAD, OWN = "upload", "host"
-
-#: The data options that a link may set for a sample.
-_OPTIONS = [DataOptions.options()[name] for name in ("direction", "flip", *AFTER_READING)]
-
-
-@dataclass(frozen=True)
-class Source:
-    """Loaded data. `identity` is the same for two visitors only if they may share what is computed from it."""
-
-    experiment: Experiment
-    identity: object = field(default_factory=secrets.token_hex)
+from weaktie.ui.hosting import OWN, SAMPLE_OPTIONS, SHARED, UPLOAD, Source, host, sample_key, shared_sample
 
 
 def upload() -> Dataset | None:
@@ -43,6 +26,15 @@ def use_upload(dataset: Dataset) -> None:
         address.change({"recommender": "scores"})
 
 
+def drop_upload() -> None:
+    """Forget the visitor's upload and everything computed from it."""
+    if chosen() == UPLOAD:
+        choose(OWN if host().own else "demo")
+    st.session_state.pop("upload", None)
+    for slot in list(st.session_state.get("jobs", ())):
+        waiting.forget(slot)
+
+
 def offered() -> dict[str, str]:
     """The label of each source that the visitor can choose, by name."""
     labels = {}
@@ -55,7 +47,7 @@ def offered() -> dict[str, str]:
 
 def choose(name: str) -> None:
     """Turn to another source, without the choices that made sense only for the last."""
-    stale = [option.key for option in _OPTIONS if option.key != "seed"] + ["community", "hashtag", "user"]
+    stale = [option.key for option in SAMPLE_OPTIONS if option.key != "seed"] + ["community", "hashtag", "user"]
     stale += [key for key, value in address.choices().items() if key.endswith("recommender") and value == "scores"]
     address.change(dict.fromkeys(stale) | {"data": name})
 
@@ -83,19 +75,9 @@ def link_caution(name: str) -> str:
     return "It depends on your upload, which it does not carry." if name == UPLOAD else ""
 
 
-def _sample_key(name: str, options: DataOptions) -> Hashable:
-    return "sample", name, *options.to_keys().items()
-
-
-def shared_sample(name: str, options: DataOptions) -> Source:
-    """A sample, loaded once for all visitors."""
-    key = _sample_key(name, options)
-    return Source(Experiment(SHARED.get(key, lambda: load(name, options)), SHARED), key)
-
-
 def sample_options() -> DataOptions:
     """The split and the filters that the address sets for a sample."""
-    return DataOptions.from_keys({option.key: address.value(option) for option in _OPTIONS})
+    return DataOptions.from_keys({option.key: address.value(option) for option in SAMPLE_OPTIONS})
 
 
 def loaded() -> Source | None:
@@ -106,7 +88,7 @@ def loaded() -> Source | None:
     if name == OWN and (own := host().own):
         return Source(own, OWN)
     options = sample_options()
-    return shared_sample(name, options) if _sample_key(name, options) in SHARED else None
+    return shared_sample(name, options) if sample_key(name, options) in SHARED else None
 
 
 def fetch(sample: Sample) -> None:
@@ -131,7 +113,7 @@ def source() -> Source:
         return found
     with area.container():
         fetch(SAMPLES[name])
-        label, key = f"Loading {SAMPLES[name].label}", _sample_key(name, options)
+        label, key = f"Loading {SAMPLES[name].label}", sample_key(name, options)
         try:
             found = waiting.wait(label, key, lambda: shared_sample(name, options), slot="data")
         except InputError as error:

@@ -97,7 +97,7 @@ class View:
     def seconds(self, scenario: Scenario) -> float:
         """Roughly how long the scenario's recommender still needs."""
         estimate, network = scenario.entry.seconds, self.dataset.network
-        if estimate is None or self.experiment.remembers(self.experiment.ranking_key(scenario)):
+        if estimate is None or self.experiment.has_ranking(scenario):
             return 0
         if "neural" in scenario.entry.needs and not self._must_train(scenario):
             return 0

@@ -53,7 +53,7 @@ def about(view: View, left: Side, right: Side) -> None:
     network, communities = dataset.network, len(right.outcome.flows)
     groups = "1 community" if communities == 1 else f"{communities:,} communities"
     size = f"{network.size:,} users, {network.link_count:,} links, {groups}"
-    lines = [f"{dataset.name}{' (synthetic)' * dataset.synthetic}: {size}. Held out: {dataset.split.description}"]
+    lines = [f"{dataset.name}{' (synthetic)' * dataset.synthetic}: {size}. {dataset.split.description}"]
     if accuracy_key(scenario, left.outcome.measures) == "kept":
         lines.append("There are no hits on held-out links to lose, so the score kept stands in for precision.")
     else:

@@ -1,24 +1,22 @@
 """The network, the flows, the diffusion and the trade-off curve."""
 
-from collections.abc import Iterator
 
 import pandas as pd
 import streamlit as st
 
-from weaktie.analysis.sweep import LAMBDAS, Point, coarse_first, point_of
+from weaktie.analysis.sweep import point_of
 from weaktie.analysis.wording import percent
 from weaktie.charts import flows as flow_charts
 from weaktie.charts.spreading import diffusion_curves, diffusion_table
 from weaktie.charts.trade import trade_curve
-from weaktie.experiment import Experiment
 from weaktie.headline import accuracy_key
-from weaktie.scenario import Scenario
 from weaktie.ui import canvas, controls, figures, frame, waiting
 from weaktie.ui.address import SCENARIO_OPTIONS
 from weaktie.ui.explore.sides import Side
 from weaktie.ui.jobs import Job
 from weaktie.ui.text import section
 from weaktie.ui.view import View
+from weaktie.ui.warming import curve_points
 
 
 def _bridges(side: Side) -> str:
@@ -46,9 +44,7 @@ def flows(view: View, left: Side, right: Side) -> None:
 
     wide, narrow = st.container(key="pair-flows").columns([5, 3], gap="medium")
     with wide:
-        section(
-            "Community flows", "Recommended links, on one scale. Grey stays inside a community; colour bridges two."
-        )
+        section("Community flows", "The recommended links that bridge two communities, on one scale for both sides.")
         ribbons = flow_charts.ribbons((before, after), (left.title, right.title), names, view.partition().other)
         figures.show(ribbons, table, "community-flows")
     with narrow:
@@ -83,12 +79,6 @@ def diffusion(view: View, left: Side, right: Side) -> None:
         passing = "The data's own reposts pass it on." if spread.pass_on is None else "Passing on is simulated."
         section("How posts spread", f"{how} {passing}")
     figures.show(diffusion_curves(curves, spread.simulated), lambda: diffusion_table(curves), "diffusion")
-
-
-def curve_points(experiment: Experiment, scenario: Scenario) -> Iterator[Point]:
-    """The trade-off curve, one λ at a time."""
-    for lam in coarse_first(LAMBDAS if experiment.dataset.network.size < 50_000 else LAMBDAS[::2]):
-        yield point_of(lam, experiment.outcome(scenario.but(lam=lam)))
 
 
 def trade_off(view: View, right: Side) -> None:

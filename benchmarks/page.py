@@ -1,0 +1,79 @@
+"""What a visitor waits for in Chromium: the first picture, and the page after the slider is released."""
+
+import statistics
+import tempfile
+import time
+from collections.abc import Iterator
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+from benchmarks.harness import Row, empty_cache, real_data
+from tests.browser.driving import choose, hold_slider, launch, running_server, settle
+
+#: Between the points of the trade-off curve, so that nothing has been computed for them.
+LAMBDAS = (0.13, 0.82, 0.27, 0.68, 0.41, 0.94, 0.56)
+
+# Milliseconds from the release until the network and every chart name the new λ and a frame with them has been painted.
+_STOPWATCH = """() => {
+  const title = "λ = " + Number(document.querySelector("[data-testid=stSliderThumbValue]").textContent);
+  const chart = (name) => document.querySelector(`.st-key-chart-${name} .infolayer`)?.closest(".svg-container");
+  const network = [...document.querySelectorAll(".st-key-network *")].find((each) => each.shadowRoot).shadowRoot;
+  const redrawn = () =>
+    network.querySelectorAll(".title b")[1].textContent === title &&
+    ["community-flows", "diffusion", "trade-off"].every((name) => chart(name)?.textContent.includes(title)) &&
+    chart("change-in-flows")?.querySelector("image");
+  window.elapsed = new Promise((resolve) =>
+    addEventListener("pointerup", ({ timeStamp }) => {
+      const look = () => redrawn() ? setTimeout(() => resolve(performance.now() - timeStamp)) : requestAnimationFrame(look);
+      requestAnimationFrame(look);
+    }, { once: true, capture: true }));
+}"""
+
+
+def _open(browser: Browser, url: str) -> Page:
+    page = browser.new_page(viewport={"width": 1366, "height": 768})
+    page.set_default_timeout(300_000)
+    page.goto(url)
+    page.wait_for_selector("canvas[data-drawn]")
+    return page
+
+
+def _first_picture(browser: Browser, kernels: str) -> float:
+    start = time.perf_counter()
+    with running_server(NUMBA_CACHE_DIR=kernels) as server, _open(browser, server.url):
+        return time.perf_counter() - start
+
+
+def slider_seconds(page: Page) -> float:
+    """The median over LAMBDAS."""
+    settle(page)
+    page.locator(".st-key-chart-trade-off .point").nth(11).wait_for(state="attached")
+    seconds = []
+    for lam in LAMBDAS:
+        hold_slider(page, lam)
+        page.wait_for_timeout(300)
+        page.evaluate(_STOPWATCH)
+        page.mouse.up()
+        seconds.append(page.evaluate("window.elapsed") / 1000)
+        settle(page)
+    return statistics.median(seconds)
+
+
+def rows() -> Iterator[Row]:
+    task = "slider release to redrawn page"
+    with sync_playwright() as playwright, launch(playwright) as browser, empty_cache():
+        with tempfile.TemporaryDirectory() as kernels:
+            yield Row(
+                "start to first picture, the very first time", "demo", _first_picture(browser, kernels), target=15
+            )
+            yield Row("start to first picture", "demo", _first_picture(browser, kernels), target=4)
+        with running_server() as server, _open(browser, server.url) as page:
+            yield Row(f"{task}, CEGC", "demo", slider_seconds(page), target=0.3)
+        twitter = "twitter-1month", "--communities", real_data("twitter-1month", "communities.tsv")
+        with running_server(*twitter) as server, _open(browser, server.url) as page:
+            for metric, target in (("CEGC", 0.5), ("MC", 0.5), ("CCC", 0.75)):
+                choose(page, "Diversity to raise", f"({metric})")
+                yield Row(f"{task}, {metric}", "twitter-1month", slider_seconds(page), target=target)
+        slashdot = next(real_data("slashdot").glob("*.gz"))
+        with running_server(slashdot) as server, _open(browser, server.url) as page:
+            yield Row(f"{task}, CEGC", "slashdot", slider_seconds(page), target=2)

@@ -1,0 +1,77 @@
+"""weaktie app"""
+
+import argparse
+from dataclasses import replace
+
+from weaktie import progress
+from weaktie.cli import options, output
+from weaktie.data import SAMPLES, DataOptions, read, split
+from weaktie.errors import InputError
+from weaktie.experiment import Experiment
+from weaktie.loaded import fetch
+from weaktie.scenario import Scenario
+from weaktie.scenario_file import Setup
+from weaktie.settings import Option
+from weaktie.ui import server
+from weaktie.ui.hosting import OWN, SAMPLE_OPTIONS, Host, set_host, shared_sample
+from weaktie.ui.warming import warm
+
+PORT = Option("port", int, None, "the port to listen on (default: the first free one from 8501)", low=1, high=65535)
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    options.add_scenario(parser)
+    group = parser.add_argument_group("server")
+    options.add(group, PORT)
+    group.add_argument("--classroom", action="store_true", help="serve other machines too, after warming up")
+    group.add_argument("--allow-uploads", action="store_true", help="let a classroom's visitors upload files")
+    group.add_argument("--allow-training", action="store_true", help="let a classroom's visitors train models")
+    group.add_argument("--name", action="append", default=[], help="another name by which a class reaches this machine")
+
+
+def host_of(args: argparse.Namespace, setup: Setup) -> Host:
+    """What the server will offer. The host's own files are read here."""
+    if not args.classroom and (args.allow_uploads or args.allow_training or args.name):
+        raise InputError("--allow-uploads, --allow-training and --name are for use with --classroom.")
+    scenario, chosen = setup.scenario, setup.options.to_keys()
+    for option in scenario.entry.parameters:
+        if option.local and option.key in dict(scenario.params):
+            raise InputError(f"The dashboard does not take {option.key}. Use it with weaktie run or the library.")
+    host = Host(args.classroom, args.allow_uploads or not args.classroom, args.allow_training or not args.classroom)
+    for key, highest in host.limits.items():
+        if scenario.to_keys().get(key, 0) > highest:
+            raise InputError(f"In a classroom, {key} can be at most {highest}.")
+    fetch(setup.data)
+    if setup.data in SAMPLES and chosen.keys() <= {option.key for option in SAMPLE_OPTIONS}:
+        return replace(host, start={"data": setup.data} | chosen | scenario.to_keys())
+    records = read(setup.data, setup.options)
+    own = Experiment(split(records, setup.options))
+    return replace(host, own=own, records=records, options=setup.options, start={"data": OWN} | scenario.to_keys())
+
+
+def warm_up(host: Host, setup: Setup) -> None:
+    """Warm the samples that are on this machine, or the host's own files, and the data that visitors open on."""
+    if not host.own:
+        for name, sample in SAMPLES.items():
+            if sample.is_present():
+                progress.report(f"Warming {name}", notice=True)
+                warm(shared_sample(name, DataOptions()).experiment, Scenario())
+    warm(host.own or shared_sample(setup.data, setup.options).experiment, setup.scenario)
+
+
+def run(args: argparse.Namespace) -> None:
+    if not args.scenario:
+        vars(args).setdefault("data", "demo")
+    setup, port = options.setup_of(args), server.free_port(PORT.parse(vars(args).get("port")))
+    with output.working():
+        host = host_of(args, setup)
+        if host.classroom:
+            warm_up(host, setup)
+    set_host(host)
+    output.say(f"weaktie is at http://{server.LOOPBACK}:{port}. Ctrl+C stops it.")
+    if host.classroom:
+        uploads, training = ("on" if allowed else "off" for allowed in (host.uploads, host.training))
+        output.say(*(f"Your class can open http://{address}:{port}" for address in server.network_addresses()))
+        output.say(f"Anyone on this network can see the data. Uploads are {uploads}, and training is {training}.")
+    print(end="", flush=True)
+    server.serve(server.settings(host, port, tuple(args.name)))

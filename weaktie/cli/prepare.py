@@ -1,0 +1,58 @@
+"""weaktie prepare"""
+
+import argparse
+from collections.abc import Callable
+from typing import Any
+
+from weaktie import progress
+from weaktie.cli import options, output
+from weaktie.data import SAMPLES
+from weaktie.errors import InputError
+from weaktie.locations import cache_folder
+from weaktie.scenario import Scenario
+from weaktie.scenario_file import Setup
+from weaktie.ui.warming import warm
+
+BETAS = "0,1,2"
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    options.add_data(parser)
+    parser.set_defaults(data=None)
+    parser.add_argument("--betas", default=BETAS, metavar="X,X", help=f"train FRediECH at these β (default: {BETAS})")
+    parser.add_argument("--no-training", action="store_true", help="leave out FRediECH and its text model")
+    options.add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    """Prepare DATA, or else every sample. What fails is listed and does not stop the rest."""
+    setups = [Setup.from_keys(vars(args) | {"data": name}) for name in ([args.data] if args.data else SAMPLES)]
+    betas = [] if args.no_training else args.betas.split(",")
+    models = {beta: Scenario.from_keys({"recommender": "frediech", "param": {"beta": beta}}).params for beta in betas}
+    steps: list[dict[str, str | None]] = []
+
+    def attempt(data: str, step: str, work: Callable[..., Any], *arguments: Any) -> Any:
+        progress.report(f"{data}: {step}", notice=True)
+        steps.append({"data": data, "step": step, "problem": None})
+        try:
+            return work(*arguments)
+        except InputError as error:
+            steps[-1]["problem"] = str(error)
+
+    with output.working():
+        for setup in setups:
+            if opened := attempt(setup.data, "data", options.open_data, setup):
+                attempt(setup.data, "recommenders", warm, opened, setup.scenario)
+                for beta, params in models.items():
+                    trained = setup.scenario.but(recommender="frediech", params=params)
+                    attempt(setup.data, f"FRediECH, β = {beta}", opened.ranking, trained)
+
+    problems = [step["problem"] for step in steps if step["problem"]]
+    if args.json:
+        output.print_json({"cache": str(cache_folder()), "steps": steps})
+    else:
+        rows = [(step["data"], step["step"], "failed" if step["problem"] else "ready") for step in steps]
+        output.table(("data", "step", ""), rows, left=3)
+        output.say("", f"Kept in {cache_folder()}.")
+    output.notes(problems)
+    return 2 if problems else 0

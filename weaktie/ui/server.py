@@ -1,0 +1,56 @@
+"""Starting the dashboard's server from a command."""
+
+import socket
+from typing import Any
+
+import psutil
+
+from weaktie.errors import InputError
+from weaktie.locations import DASHBOARD
+from weaktie.ui.hosting import Host
+
+LOOPBACK, FIRST_PORT = "127.0.0.1", 8501
+#: Megabytes that one upload may have when a class shares the server's memory.
+CLASSROOM_UPLOAD = 20
+
+
+def free_port(wanted: int | None) -> int:
+    """The wanted port, or else the first free one from 8501."""
+    for port in [wanted] if wanted else range(FIRST_PORT, FIRST_PORT + 100):
+        try:
+            socket.create_server((LOOPBACK, port)).close()
+        except OSError:
+            continue
+        return port
+    raise InputError(f"Port {port} is in use or not allowed. Choose another with --port.")
+
+
+def network_addresses() -> list[str]:
+    """This machine's addresses on its networks, read from its interfaces without sending anything."""
+    every = (each for addresses in psutil.net_if_addrs().values() for each in addresses)
+    return [each.address for each in every if each.family == socket.AF_INET and not each.address.startswith("127.")]
+
+
+def settings(host: Host, port: int, names: tuple[str, ...] = ()) -> dict[str, Any]:
+    """Streamlit's settings, over those of .streamlit/config.toml. `names` are further names of this machine."""
+    # Its welcome would ask an outside service for this machine's public address.
+    chosen: dict[str, Any] = {"logger.hideWelcomeMessage": True, "server.port": port, "server.address": LOOPBACK}
+    if not host.classroom:
+        return chosen
+    own_names = [socket.gethostname().lower(), f"{socket.gethostname().lower()}.local", *names]
+    return chosen | {
+        "server.address": "0.0.0.0",
+        "server.allowedHosts": ["localhost", LOOPBACK, *network_addresses(), *own_names],
+        "server.headless": True,
+        "server.maxUploadSize": CLASSROOM_UPLOAD if host.uploads else 1,
+        "client.showErrorDetails": "none",
+    }
+
+
+def serve(chosen: dict[str, Any]) -> None:
+    """Run the dashboard in this process, which holds what was loaded and warmed, until it is stopped."""
+    from streamlit.web import cli
+
+    values = {key: value if isinstance(value, list) else [value] for key, value in chosen.items()}
+    flags = [f"--{key}={each}" for key, several in values.items() for each in several]
+    cli.main(["run", str(DASHBOARD / "app.py"), *flags], prog_name="streamlit", standalone_mode=False)

@@ -1,0 +1,34 @@
+"""Computing what visitors will ask for before they do. Nothing here needs a running server."""
+
+from collections.abc import Iterator
+
+from weaktie.analysis.sweep import LAMBDAS, Point, coarse_first, point_of
+from weaktie.diversity import METRICS
+from weaktie.experiment import Experiment
+from weaktie.layout import positions
+from weaktie.network import Floats
+from weaktie.recommenders import RECOMMENDERS
+from weaktie.scenario import Scenario
+
+
+def places(experiment: Experiment) -> Floats:
+    """The dataset's layout, which every drawing of it shares."""
+    return experiment.remember("positions", lambda: positions(experiment.dataset.network.undirected))
+
+
+def curve_points(experiment: Experiment, scenario: Scenario) -> Iterator[Point]:
+    """Explore's trade-off curve. It goes one λ at a time, to leave a core for the slider."""
+    for lam in coarse_first(LAMBDAS if experiment.dataset.network.size < 50_000 else LAMBDAS[::2]):
+        yield point_of(lam, experiment.outcome(scenario.but(lam=lam, diffusion=False)))
+
+
+def warm(experiment: Experiment, scenario: Scenario) -> None:
+    """Run the short menu's recommenders that need no training, and all that Explore first shows for `scenario`."""
+    for entry in RECOMMENDERS.values():
+        if entry.featured and "neural" not in entry.needs and not entry.obstacle(experiment.dataset):
+            experiment.ranking(scenario.but(recommender=entry.name))
+    for metric in METRICS:
+        experiment.outcome(scenario.but(metric=metric))
+    experiment.outcome(scenario.but(lam=0.0))
+    experiment.original(scenario)
+    list(curve_points(experiment, scenario))
