@@ -1,0 +1,184 @@
+// Plays one hashtag across the panels. Every frame is painted here, from journeys that the server sends once.
+
+// Scenes with at most this many nodes are drawn with their names.
+const MOST_LABELLED = 30;
+
+// How many of the rising `steps` are at most `step`.
+function upTo(steps, step) {
+  let [low, high] = [0, steps.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    steps[middle] <= step ? (low = middle + 1) : (high = middle);
+  }
+  return low;
+}
+
+class HashtagPlayer extends NetworkView {
+  constructor(parent) {
+    super(parent);
+    this.time = this.dimmed = 0;
+    this.overlay = (pen, panelNumber, at) => this.journeys && this.paintJourney(pen, panelNumber, at);
+    this.button = Object.assign(element("button", "", "Play"), { onclick: () => (this.frame ? this.pause() : this.play()) });
+    this.scrubber = Object.assign(element("input", ""), { type: "range", min: 0, ariaLabel: "Step" });
+    this.scrubber.oninput = () => (this.pause(), this.seek(this.scrubber.valueAsNumber));
+    this.clock = element("output", "");
+    this.root.prepend(element("div", "transport", this.button, this.scrubber, this.clock));
+  }
+
+  close() {
+    super.close();
+    this.pause();
+  }
+
+  load({ journeys, hashtag, autoplay, ...drawing }) {
+    this.show(drawing, () =>
+      whenDelivered(this, journeys, (...loaded) => {
+        const [fresh, ended] = [hashtag !== this.hashtag, this.time >= this.last];
+        Object.assign(this, { journeys: loaded, hashtag });
+        this.root.classList.toggle("small", this.small);
+        this.scrubber.max = this.last = Math.max(1, ...loaded.map((journey) => journey.steps.at(-1) ?? 0));
+        const plays = autoplay && !matchMedia("(prefers-reduced-motion: reduce)").matches;
+        this.seek(fresh ? (autoplay && !plays ? this.last : 0) : ended ? this.last : Math.min(this.time, this.last));
+        if (fresh && plays) this.play();
+      }),
+    );
+  }
+
+  get small() {
+    return this.scene.x.length <= MOST_LABELLED;
+  }
+
+  place(width, height, ratio) {
+    const at = super.place(width, height, ratio);
+    if (!this.small) return at;
+    const inset = (values, size) => values.map((value) => size / 2 + (value - size / 2) * (1 - 26 / size));
+    return { ...at, x: inset(at.x, width), y: inset(at.y, height), r: at.r.map(() => 16) };
+  }
+
+  describe() {
+    const { scene } = this;
+    const keys = [
+      swatch("line", scene.accent, "Brought by a recommended link"),
+      swatch("line", `rgb(${GREY})`, "By an existing link"),
+      swatch("dot ring", "none", "Posts it"),
+      swatch("dot", `rgba(${GREY},0.3)`, "Not reached"),
+      ...scene.legend.map(([name, colour]) => swatch("dot", colour, name)),
+    ];
+    this.legend.replaceChildren(element("div", "", ...keys));
+  }
+
+  play() {
+    this.pause();
+    if (this.time >= this.last) this.seek(0);
+    this.button.textContent = "Pause";
+    let before = performance.now();
+    const advance = () => {
+      const [now, step] = [performance.now(), Math.floor(this.time) + 1];
+      // Steps at which little happens pass quickly, so that a long tail does not keep anyone waiting.
+      const share = Math.max(...this.journeys.map(({ steps }) => (upTo(steps, step) - upTo(steps, step - 1)) / (steps.length || 1)));
+      const duration = clamp(4000 * Math.sqrt(share), Math.min(150, 4000 / this.last), 1300);
+      this.seek(Math.min(this.time + (now - before) / duration, share ? step : this.nextBusy(step)));
+      before = now;
+      this.time < this.last ? (this.frame = requestAnimationFrame(advance)) : this.pause();
+    };
+    this.frame = requestAnimationFrame(advance);
+  }
+
+  // The last step before anything more arrives.
+  nextBusy(step) {
+    return Math.min(this.last, ...this.journeys.map(({ steps }) => (steps[upTo(steps, step)] ?? Infinity) - 1));
+  }
+
+  pause() {
+    cancelAnimationFrame(this.frame);
+    this.frame = 0;
+    this.button.textContent = "Play";
+  }
+
+  seek(time) {
+    const step = Math.floor((this.time = time));
+    this.scrubber.value = step;
+    this.clock.textContent = `Step ${number(step)} of ${number(this.last)}`;
+    this.panels.forEach((panel, i) => {
+      const { steps, recommended } = this.journeys[i];
+      const reached = upTo(steps, step);
+      const carried = recommended.subarray(0, reached).reduce((sum, each) => sum + each, 0);
+      panel.detail.textContent = `${number(reached)} reached, ${number(carried)} by a recommended link`;
+    });
+    this.paint();
+  }
+
+  paintJourney(pen, panelNumber, at) {
+    const [panel, journey, step] = [this.panels[panelNumber], this.journeys[panelNumber], Math.floor(this.time)];
+    const state = `${this.setting} ${panel.links.id} ${journey.id} ${step}`;
+    if (state !== panel.stillState) {
+      panel.stillState = state;
+      const { width, height } = panel.picture;
+      panel.still = Object.assign(panel.still ?? document.createElement("canvas"), { width, height });
+      const still = panel.still.getContext("2d");
+      still.scale(this.ratio, this.ratio);
+      this.paintStill(still, panel, journey, at, step);
+    }
+    pen.globalAlpha = this.hovered >= 0 ? 0.4 : 1;
+    pen.drawImage(panel.still, 0, 0, this.width, this.height);
+    if (this.time > step) this.paintArrivals(pen, journey, at, upTo(journey.steps, step), upTo(journey.steps, step + 1), this.time - step);
+    pen.globalAlpha = 1;
+  }
+
+  // Everything up to a whole step. Only the arrivals under way are painted anew for each frame.
+  paintStill(pen, panel, journey, at, step) {
+    const { scene, look } = this;
+    const reached = upTo(journey.steps, step);
+    pen.globalAlpha = this.small ? 0.8 : 0.35;
+    pen.drawImage(this.under, 0, 0, this.width, this.height);
+    if (this.small) {
+      pen.setLineDash([3, 4]);
+      Object.assign(pen, { strokeStyle: scene.accent, globalAlpha: 0.5 });
+      eachLink(panel.links, (u, v) => line(pen, at, u, v));
+      pen.setLineDash([]);
+    }
+    this.paintArrivals(pen, journey, at, 0, reached, 1);
+    const [lit, posting] = [new Set(journey.receivers.subarray(0, reached)), new Set()];
+    journey.authors.forEach((u, i) => journey.posted[i] <= Math.max(step, 1) && posting.add(u));
+    Object.assign(pen, { globalAlpha: 1, strokeStyle: look.text, lineWidth: clamp(at.r[0] / 2.5, 0.6, 2.5) });
+    Object.assign(pen, { font: `600 13px ${look.font}`, textAlign: "center", textBaseline: "middle" });
+    for (const bright of [false, true])
+      scene.x.forEach((_, u) => {
+        if ((lit.has(u) || posting.has(u)) !== bright) return;
+        const colour = bright ? scene.palette[scene.colours[u]] : `rgba(${GREY},0.3)`;
+        dot(pen, at, u, bright ? 0.4 : 0);
+        for (pen.fillStyle of this.small ? [look.background, colour] : [colour]) pen.fill();
+        if (posting.has(u)) pen.stroke();
+        pen.fillStyle = bright ? "#000" : look.text;
+        if (this.small) pen.fillText(scene.labels[u], at.x[u], at.y[u]);
+      });
+    if (!this.small) drawNames(pen, scene, at, look);
+  }
+
+  // Lines from each sender, `progress` of the way to the receiver.
+  paintArrivals(pen, { senders, receivers, recommended }, at, first, end, progress) {
+    const crowd = Math.sqrt(receivers.length / at.zoom);
+    pen.lineWidth = clamp(16 / crowd, at.hair, 3);
+    for (let i = first; i < end; i++) {
+      const [u, v] = [senders[i], receivers[i]];
+      const [x, y] = [at.x, at.y].map((ends) => ends[u] + progress * (ends[v] - ends[u]));
+      pen.strokeStyle = pen.fillStyle = recommended[i] ? this.scene.accent : `rgb(${GREY})`;
+      pen.globalAlpha = clamp((recommended[i] ? 20 : 11) / crowd, 0.12, 0.9);
+      pen.beginPath();
+      pen.moveTo(at.x[u], at.y[u]);
+      pen.lineTo(x, y);
+      pen.stroke();
+      if (progress === 1) continue;
+      pen.globalAlpha = 1;
+      pen.beginPath();
+      pen.arc(x, y, 1.8 * pen.lineWidth, 0, 2 * Math.PI);
+      pen.fill();
+    }
+  }
+}
+
+export default function ({ parentElement, data }) {
+  const player = (parentElement.player ??= new HashtagPlayer(parentElement));
+  player.load(data);
+  return () => player.close();
+}

@@ -1,0 +1,136 @@
+"""Steps 4 and 5: the rerank, swap by swap, and what its links do for a hashtag."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from weaktie.analysis.wording import counted, percent
+from weaktie.charts.scene import whole_scene
+from weaktie.diffusion import trace_hashtag
+from weaktie.lesson.village import CLUBS, FRIENDSHIPS, HASHTAG, NAMES, PLACES, SCENARIO, SEATS, village
+from weaktie.network import Ints
+from weaktie.ranking import Lists
+from weaktie.settings import Option
+from weaktie.ui import canvas, hashtag
+from weaktie.ui.learn import board
+from weaktie.ui.learn.sheet import MOVE, Sheet, change_in
+
+BALANCED = SCENARIO.but(lam=0.5, diffusion=False)
+#: The runner whose suggestion the student changes, and the choices, from the usual one to the farthest.
+LISTENER, SOURCES = NAMES.index("Nia"), tuple(map(NAMES.index, ("Lou", "Ivy", "Dee")))
+
+
+def _introduced(user: int) -> str:
+    return f"{NAMES[user]} ({CLUBS[user // SEATS].lower()})"
+
+
+def _options(user: int, positions: Ints) -> pd.DataFrame:
+    """What the user could be offered, everyone else keeping the given positions of their rankings."""
+    experiment, rows = village(), []
+    ranking, judge = experiment.ranking(BALANCED), experiment.judge(BALANCED)
+    for position in range(ranking.lengths[user]):
+        tried, candidate = positions.copy(), ranking.candidates[user, position]
+        tried[user] = position
+        rows.append(
+            {
+                f"For {NAMES[user]}": _introduced(candidate),
+                "Friends in common": f"{ranking.scores[user, position]:g}",
+                "Evenness with them": f"{judge.measure(ranking.lists(tried))['cegc']:.4f}",
+                "Choice": "**taken**" if position == positions[user, 0] else "",
+            }
+        )
+    return pd.DataFrame(rows)
+
+
+def swaps() -> None:
+    people = len(NAMES)
+    sheet = Sheet(
+        "swaps",
+        "The rerank, swap by swap",
+        "A **rerank** visits people one at a time. It swaps someone's suggestion for a lower-scoring candidate if the "
+        f"evenness gained is worth the score lost. **λ** (lambda) sets the exchange rate, here {BALANCED.lam:g}.",
+        f"How many of the {people} suggestions will be swapped?",
+        ("None", "Some", "All"),
+    )
+    turns = sheet.slider("People visited", people)
+    experiment = village()
+    ranking, done, first = experiment.ranking(BALANCED), experiment.swaps(BALANCED), experiment.outcome(SCENARIO)
+    positions, visited = ranking.top_positions(1), done.order[:turns]
+    positions[visited] = done.slots[visited]
+    lists, swapped = ranking.lists(positions), positions[:, 0] > 0
+    counts = {"Swapped": f"{swapped.sum()} of {turns}"}
+    sheet.figures(["cegc"], first.measures, experiment.judge(BALANCED).measure(lists), **counts)
+
+    offered = np.column_stack(lists.links())
+    drawn = board.links(FRIENDSHIPS, "old") + board.links(offered[~swapped], "faint", arrow=True)
+    drawn += board.links(offered[swapped], "new", arrow=True)
+    user, words = None, "The pale arrows are the suggestions from step 1."
+    if turns:
+        user = int(visited[-1])
+        name, best, taken = NAMES[user], ranking.candidates[user, 0], lists.candidates[user, 0]
+        if swapped[user]:
+            drawn += board.links([(user, best)], "dropped", arrow=True)
+            words = f"{name} is offered {NAMES[taken]} instead of {NAMES[best]}."
+        else:
+            reason = "there is no other candidate" if ranking.lengths[user] == 1 else "no swap is worth its price"
+            words = f"{name} keeps {NAMES[best]}: {reason}."
+    with sheet.picture:
+        board.show(drawn, words, marked=user)
+    if user is not None:
+        sheet.words.table(_options(user, positions), hide_index=True, border="horizontal")
+
+    last, alone = experiment.outcome(BALANCED), int((ranking.lengths == 1).sum())
+    total = int(np.count_nonzero(done.slots))
+    sheet.why(
+        turns == people,
+        0 if not total else 2 if total == people else 1,
+        f"{total} are swapped, and evenness rises by {percent(change_in('cegc', first.measures, last.measures))}. For "
+        f"{people - total - alone} people a bridge costs too much score, and {alone} have no other candidate: a rerank "
+        "can only choose among what the recommender found. Each swap changes what the next one is worth.",
+        r"$$(1 - \lambda)\cdot\text{score} + \lambda\cdot\text{diversity}$$"
+        "\n\nEach slot goes to the candidate for whom this is highest, once both terms are on a common scale. λ = 0 "
+        "changes nothing, and λ = 1 ignores the score.",
+    )
+
+
+def spreading() -> None:
+    name = NAMES[LISTENER]
+    sheet = Sheet(
+        "spreading",
+        "One hashtag spreads",
+        f"{NAMES[0]} posts #{HASHTAG}. At each step, whoever has just heard of it passes it to those who link to them. "
+        f"Everyone has accepted their suggestion from step 1. On the right, you change just one: {name}'s.",
+        f"If {name} adds {_introduced(SOURCES[-1])} instead of {_introduced(SOURCES[0])}, when has everyone heard?",
+        ("No sooner", "One step sooner", "Two or more steps sooner"),
+    )
+    choice = sheet.control(
+        st.radio,
+        Option(MOVE, int, 0, "", low=0, high=len(SOURCES) - 1),
+        label=f"**Try it.** Whom {name} adds",
+        options=range(len(SOURCES)),
+        format_func=lambda number: _introduced(SOURCES[number]),
+        horizontal=True,
+    )
+    experiment = village()
+    dataset, spread, usual = experiment.dataset, experiment.spread(SCENARIO), experiment.outcome(SCENARIO).lists
+    listener = np.arange(len(NAMES))[:, None] == LISTENER
+    lists = [Lists(np.where(listener, np.int32(source), usual.candidates), usual.positions) for source in SOURCES]
+    traces = [trace_hashtag(spread, dataset.network, each, HASHTAG) for each in lists]
+    panels = [canvas.Panel(f"{name} adds {NAMES[SOURCES[side]]}", lists[side]) for side in (0, choice)]
+    # Stood upright, the village suits a narrow panel.
+    scene = whole_scene(dataset, PLACES[:, ::-1], experiment.partition(SCENARIO), CLUBS)
+    with sheet.picture:
+        height = "clamp(380px, 100vh - 320px, 660px)"
+        hashtag.play(scene, panels, [traces[0], traces[choice]], f"{HASHTAG} {choice}", choice > 0, height=height)
+
+    near, far = (int(trace.steps.max()) for trace in (traces[0], traces[-1]))
+    sheet.why(
+        choice == len(SOURCES) - 1,
+        min(max(near - far, 0), 2),
+        f"Everyone has heard after {counted(far, 'step')} instead of {near}. {NAMES[SOURCES[0]]} knows nothing that "
+        f"{name} has not heard first, while {NAMES[SOURCES[-1]]} is a short cut to another club's news, for all the "
+        "runners. That is the strength of weak ties, and it is what the rerank buys.",
+        r"$$\text{speed}(t) = \text{first arrivals of posts up to step } t$$"
+        "\n\nExplore plots it for all posts. There, only those who really reposted a post pass it on, so bridges "
+        "change who hears at all, and not only when.",
+    )

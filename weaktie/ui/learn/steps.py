@@ -1,0 +1,47 @@
+"""The lesson's seven steps, and moving between them."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from weaktie.settings import Option
+from weaktie.ui import address, controls
+from weaktie.ui.learn import reranking, ties, towns
+from weaktie.ui.learn.sheet import KEYS
+
+STEPS: dict[int, tuple[str, Callable[[], None]]] = {
+    1: ("Triangles", ties.triangles),
+    2: ("Weak ties", ties.strong_and_weak),
+    3: ("Bridges", ties.even_bridges),
+    4: ("Rerank", reranking.swaps),
+    5: ("Hashtag", reranking.spreading),
+    6: ("Echo chamber", towns.echo_chamber),
+    7: ("Challenge", towns.challenge),
+}
+STEP = Option("step", int, 1, "the lesson's step", low=1, high=len(STEPS))
+
+
+def _open(step: int) -> None:
+    address.change(dict.fromkeys(KEYS) | {STEP.key: step})
+
+
+def choose() -> Callable[[], None]:
+    """The row of steps, and the function that draws the chosen one."""
+    step = address.value(STEP)
+    with st.container(horizontal=True, horizontal_alignment="distribute", key="lesson-steps"):
+        controls.bound(
+            st.segmented_control,
+            STEP.key,
+            step,
+            _open,
+            label="Step",
+            label_visibility="collapsed",
+            options=STEPS,
+            format_func=lambda number: f"{number} · {STEPS[number][0]}",
+            required=True,
+        )
+        if step < len(STEPS):
+            st.button(
+                "Next step", icon=":material/arrow_forward:", icon_position="right", on_click=_open, args=(step + 1,)
+            )
+    return STEPS[step][1]
