@@ -76,6 +76,7 @@ LAYOUTS = {
 
 _KNOWN = {name for layout in LAYOUTS.values() for names in layout.names.values() for name in names.split()}
 _KNOWN |= {name + ending for pair in ENDS for name in pair for ending in ("", "id", "name")}
+MISSING = ("", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "-", "--", "?", "\\n", "<na>", "—", "–")
 NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 _TIME_LIKE = re.compile(r"\d{9,19}(\.\d+)?|\d\.\d+[eE]\+?(09|1\d)|\d{1,4}([-/.])\w{1,3}\3\d{2,4}.*|.*\d:\d\d.*")
 
@@ -160,17 +161,18 @@ def assign_roles(table: Table, layout: str, corrections: Mapping[str, str]) -> N
 
 def _guess_details(table: Table, free: list[str], settled: set[str]) -> None:
     """Find the weight, time and type of links from what unnamed columns hold."""
+
+    def mostly(form: re.Pattern[str], values: list[str]) -> bool:
+        return 2 * sum(bool(form.fullmatch(value)) for value in values) > len(values)
+
     for name in free:
-        values = _sample(table, name)
-        if not values:
-            continue
         if table.header and not re.search("date|time", plain(name)):
             continue
-        if all(_TIME_LIKE.fullmatch(value) for value in values):
+        if mostly(_TIME_LIKE, values := _sample(table, name)):
             role = "time"
-        elif table.header:
+        elif table.header or not values:
             continue
-        elif all(NUMBER.fullmatch(value) for value in values):
+        elif mostly(NUMBER, values):
             role = "weight" if name in table.cells.column_names[2:3] or "time" in table.roles else ""
         else:
             role = "type" if len(set(values)) <= 10 and all(value[0].isalpha() for value in values) else ""
@@ -180,7 +182,7 @@ def _guess_details(table: Table, free: list[str], settled: set[str]) -> None:
 
 def _sample(table: Table, name: str) -> list[str]:
     values = table.cells[name].slice(0, min(200, max(table.cells.num_rows - table.open_ended, 1))).to_pylist()
-    return [text for value in values if value is not None and (text := str(value).strip())]
+    return [text for value in values if value is not None and (text := str(value).strip()).lower() not in MISSING]
 
 
 def _is_row_number(table: Table, name: str) -> bool:

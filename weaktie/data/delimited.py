@@ -12,12 +12,13 @@ import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from weaktie.data import limits
-from weaktie.data.columns import NUMBER, known_names, looks_like_header
+from weaktie.data.columns import known_names, looks_like_header
 from weaktie.data.table import Table, distinct_names
 from weaktie.errors import InputError
 
 _HEAD_BYTES, _HEAD_LINES = 2**18, 400
 _COMMENT = r"([#%]+|//)(\s|$)"
+_SPACED = re.compile(r"[^\s,;|]+\s+[^\s,;|]+(\s+[-+.\d]+(,\d+)?)*")
 _BLOCK = 2**22
 csv.field_size_limit(2**30)
 
@@ -85,6 +86,9 @@ def read_delimited(name: str, text: bytes, header: bool | None) -> Table:
 
     table = _with_ragged_rows(name, cells, ragged, text, delimiter, start.names is not None)
     _read_comments(table, "\n".join(head[: start.row]))
+    above = (line.strip(f"{delimiter} \r") for line in head[: start.row - table.header])
+    if titles := [line for line in above if line and not re.match("[#%/]|sep=", line)]:
+        table.notes.append(f"In {name}, what stands above the table was skipped, from “{titles[0][:60]}” on.")
     return table
 
 
@@ -109,11 +113,10 @@ def _find_delimiter(head: list[str]) -> str:
         named = max(map(known_names, headers), default=0)
         rows = [row for row in rows[len(rows) // 4 :] if len(row) > 1]
         share = len(rows) / max(len(lines) - len(lines) // 4, 1)
-        if delimiter == " " and not all(NUMBER.fullmatch(row[0]) and NUMBER.fullmatch(row[1]) for row in rows):
-            share -= 0.25  # names hold spaces far more often than commas
-        elif delimiter == " " and rows:
-            return named >= 2, share + 0.01 * any("," in cell for row in rows for cell in row[2:])
-        return named >= 2, share
+        # Names hold spaces far more often than commas, but "a b 1,5" ends in a decimal comma.
+        if delimiter == " " and not all(_SPACED.fullmatch(line.strip()) for line in lines):
+            share -= 0.25
+        return named >= 2, share - 0.01 * (delimiter == ",")
 
     return max("\t;,| ", key=merit)
 

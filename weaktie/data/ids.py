@@ -1,5 +1,7 @@
 """Users' ids, which are text from the moment they are read."""
 
+import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -91,10 +93,15 @@ def read_ids(table: Table, role: str) -> Coded:
     if role not in table.roles:
         return Coded.blank(len(table.kept))
     coded = read_text(table, table.roles[role])
-    rounded = coded.names.filter(pc.match_substring_regex(coded.names, _ROUNDED))
-    if len(rounded):
+    rounded = flags(pc.match_substring_regex(coded.names, _ROUNDED))
+    if (exact := coded.names.filter(rounded).to_pylist()) and all(re.fullmatch(r"\de\+0\d", each) for each in exact):
+        # R writes 100000 as 1e+05, which loses nothing.
+        coded = coded.renamed(
+            pc.replace_with_mask(coded.names, rounded, pa.array(f"{float(each):.0f}" for each in exact))
+        )
+    elif exact:
         raise InputError(
-            f"In {table.name}, “{table.roles[role]}” has ids that were rounded to numbers such as {rounded[0]}, so "
+            f"In {table.name}, “{table.roles[role]}” has ids that were rounded to numbers such as {exact[0]}, so "
             "different ones may have become the same. Export the data again with ids as text, and do not save it "
             "from a spreadsheet."
         )
@@ -119,13 +126,49 @@ def distinct_ids(parts: Iterable[pa.Array]) -> pa.Array:
     return ids.take(id_order(ids))
 
 
+def _loosely(ids: pa.Array) -> pa.Array:
+    """Ids without the differences that a reader overlooks: case, a leading "@", and how accents and spaces are stored."""
+    if not pc.all(pc.string_is_ascii(ids), min_count=0).as_py():
+        ids = pa.array([unicodedata.normalize("NFKC", each) for each in ids.to_pylist()], pa.string())
+    return pc.utf8_ltrim(pc.utf8_lower(ids), "@")
+
+
+def lookalikes(ids: pa.Array) -> list[str]:
+    """Ids that `_loosely` cannot tell from another, with the alike ones side by side."""
+    keys = _loosely(ids)
+    if keys.equals(ids) or len(pc.unique(keys)) == len(ids):
+        return []
+    keys = keys.to_pandas()
+    return ids.take(keys[keys.duplicated(keep=False)].sort_values(kind="stable").index.to_numpy()).to_pylist()
+
+
+def respelled(table: Table, column: Coded, ids: pa.Array) -> Coded:
+    """Another file's ids in the network's spelling, where each can only be a user whom that file does not name."""
+    strange = ~flags(pc.is_in(column.names, ids))
+    if not strange.any():
+        return column
+    unnamed = ids.filter(pc.invert(pc.is_in(ids, column.names)))
+    unnamed = unnamed.filter(pc.invert(pc.is_in(unnamed, pa.array(lookalikes(unnamed), pa.string()))))
+    found = unnamed.take(pc.index_in(_loosely(column.names), _loosely(unnamed)))
+    if not (changed := strange & flags(found.is_valid())).any():
+        return column
+    at = int(changed.argmax())
+    table.notes.append(
+        f"In {table.name}, ids such as “{column.names[at]}” were matched to the network's “{found[at]}”, "
+        "ignoring case, a leading @ and how accents are stored."
+    )
+    return column.renamed(pc.if_else(changed, found, column.names))
+
+
 def check_match(table: Table, theirs: pa.Array, ours: pa.Array) -> None:
     """Refuse a table whose ids are not the network's, which is when under a tenth of the smaller set is shared."""
+    if not len(theirs):
+        raise InputError(f"{table.name} has no row with all of its ids filled in.")
     shared = pc.sum(pc.is_in(theirs, ours)).as_py() or 0
     if len(ours) and (not shared or shared < min(len(theirs), len(ours)) / 10):
         here, there = (", ".join(f"“{each[:40]}”" for each in ids[:3].to_pylist()) for ids in (theirs, ours))
         raise InputError(
             f"The ids in {table.name} do not match the network's: {shared:,} of {len(theirs):,} are in it. They look "
-            f"like {here or 'blanks'}, and the network's like {there}. Use the same ids in both, or choose another "
+            f"like {here}, and the network's like {there}. Use the same ids in both, or choose another "
             "column with --column."
         )

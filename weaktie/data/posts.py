@@ -1,7 +1,7 @@
 """Reading a table of posts, and the interactions in it."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
@@ -31,20 +31,18 @@ class PostRows:
     authors: Coded
     interactions: Rows
 
-    def numbered(self, ids: pa.Array) -> Posts:
-        return replace(self.posts, authors=self.authors.among(ids))
-
 
 def read_posts(table: Table, options: DataOptions) -> PostRows:
     """A repost gives one interaction. Any other post gives a reply, and a mention of each other person named."""
     authors, ids = read_ids(table, "author"), read_ids(table, "post")
+    ids = _without_placeholders(ids, _NOTHING[:0])
     drop_repeated_headers(table, authors, ids, ("author", "post"))
     table.drop("post without an author", ~authors.filled)
     times = read_times(table, options) if "time" in table.roles else np.full(len(table.kept), np.nan)
     texts = table["text"].cast(pa.large_string()).fill_null("").combine_chunks() if "text" in table.roles else None
     order = _in_order(table, ids, authors, times, texts)
     ids, authors, times = ids[order], authors[order], times[order]
-    texts = None if texts is None else texts.take(order)
+    texts = None if texts is None else pc.utf8_trim_whitespace(texts.take(order))
 
     known = authors.used()
     repost_of = _without_placeholders(read_ids(table, "repost_of")[order], ids.names)
@@ -86,9 +84,9 @@ def _in_order(table: Table, ids: Coded, authors: Coded, times: Floats, texts: pa
                 keys.insert(0, np.asarray(pc.rank(content.cast(pa.large_string()), tiebreaker="dense")))
     order = np.lexsort(keys)
     order = order[table.kept[order]]
-    first = np.zeros(len(times), np.bool_)
-    first[order[np.unique(id_ranks[order].astype(np.int64) << 32 | author_ranks[order], return_index=True)[1]]] = True
-    repeated = table.kept & ids.filled & ~first
+    repeated = np.zeros(len(times), np.bool_)
+    same = [np.diff(key[order]) == 0 for key in (id_ranks, author_ranks, np.nan_to_num(times))]
+    repeated[order[1:]] = np.all(same, axis=0) & ids.filled[order[1:]]
     table.merged += table.finding("repeated post", repeated)
     return order[~repeated[order]]
 

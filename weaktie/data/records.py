@@ -14,7 +14,7 @@ from weaktie.data import limits
 from weaktie.data.columns import LAYOUTS, assign_roles, guess_layout, named_roles
 from weaktie.data.formats import open_table
 from weaktie.data.generate import Shape
-from weaktie.data.ids import check_match, distinct_ids, read_ids
+from weaktie.data.ids import check_match, distinct_ids, lookalikes, read_ids, respelled
 from weaktie.data.links import Interactions, Rows, read_links
 from weaktie.data.options import FILES, DataOptions
 from weaktie.data.posts import read_posts
@@ -104,7 +104,7 @@ def read(data: Any, options: DataOptions | None = None) -> Records:
     if table := tables.get("test"):
         table.undirected |= rows.details.mutual is not None and bool(rows.details.mutual.all())
         test_rows = read_posts(table, options).interactions if table.layout == "posts" else read_links(table, options)
-        theirs = distinct_ids(_named_in(test_rows, None))
+        theirs = distinct_ids(_named_in(test_rows, None if table.layout == "posts" else table))
         check_match(table, theirs, ids)
         ids = distinct_ids([ids, theirs])
         test = _usable(test_rows.numbered(ids, options), table)
@@ -115,14 +115,19 @@ def read(data: Any, options: DataOptions | None = None) -> Records:
         if post_rows:
             raise InputError(f"{main.name} is a table of posts already, so leave out the second one, {table.name}.")
         post_rows = read_posts(table, options)
+        post_rows = replace(post_rows, authors=respelled(table, post_rows.authors, ids))
         check_match(table, post_rows.authors.used(), ids)
-    posts = post_rows.numbered(ids) if post_rows else None
+    posts = replace(post_rows.posts, authors=post_rows.authors.among(ids)) if post_rows else None
     if posts and bundle.inferred and options.posts is None:
         posts = replace(posts, origin="inferred")
 
+    if alike := lookalikes(ids):
+        main.notes.append(
+            f"{len(alike):,} ids look like another, as “{alike[0]}” and “{alike[1]}” do. They stay separate users."
+        )
     attributes, communities = _attributes(tables, ids, options)
     scores = read_scores(tables["scores"], ids, options) if "scores" in tables else None
-    notes = [*bundle.notes, *(note for table in tables.values() for note in _notes(table))]
+    notes = dict.fromkeys([*bundle.notes, *(note for table in tables.values() for note in _notes(table))])
     for table in tables.values():
         table.shrink()
     return Records(

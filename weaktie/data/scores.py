@@ -7,7 +7,7 @@ import pyarrow as pa
 from scipy import sparse
 
 from weaktie.data.columns import plain
-from weaktie.data.ids import check_match, read_ids
+from weaktie.data.ids import check_match, read_ids, respelled
 from weaktie.data.links import Interactions, both, drop_repeated_headers
 from weaktie.data.options import DataOptions
 from weaktie.data.table import Table
@@ -54,7 +54,7 @@ def coverage(dataset: Dataset, k: int = 10, follow_backs: bool | None = None) ->
 
 def read_scores(table: Table, ids: pa.Array, options: DataOptions) -> Interactions:
     """Each scored pair once, with its score as the weight. Of repeats, the highest counts."""
-    users, candidates = both(lambda role: read_ids(table, role), "user", "candidate")
+    users, candidates = both(lambda role: respelled(table, read_ids(table, role), ids), "user", "candidate")
     drop_repeated_headers(table, users, candidates, ("user", "candidate"))
     table.drop("blank user or candidate", ~(users.filled & candidates.filled))
     for column in (users, candidates):

@@ -86,7 +86,8 @@ def _hold_out(records: Records, options: DataOptions, notes: list[str]) -> tuple
         links = _of_types(links, options.types)
         test = test if test is None or test.types is None else test[test.of_types(_type_names(options.types))]
     if not len(links):
-        raise InputError(f"{records.name} is too small: it has no links between two different users.")
+        lost = "".join(f" Left out: {reason} ({rows:,})." for reason, rows in records.dropped.items())
+        raise InputError(f"{records.name} is too small: it has no links between two different users.{lost}")
 
     time = None if choice in ("", "none", "random") else _parse_split(options)
     if not choice and test is None:

@@ -5,11 +5,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from weaktie.data.columns import NUMBER, plain
-from weaktie.data.ids import check_match, read_ids, read_text
+from weaktie.data.columns import MISSING, NUMBER, plain
+from weaktie.data.ids import check_match, read_ids, read_text, respelled
 from weaktie.data.options import DataOptions
 from weaktie.data.table import Table
-from weaktie.data.values import MISSING, read_numbers
+from weaktie.data.values import read_numbers
 from weaktie.errors import InputError
 from weaktie.network import Floats, Texts
 
@@ -38,7 +38,7 @@ def match_id_column(table: Table, ids: pa.Array) -> None:
 
 def read_users(table: Table, ids: pa.Array, options: DataOptions, required: bool = True) -> pd.DataFrame:
     """A row for each of `ids`, with the table's columns as text and its leaning as a number."""
-    users = read_ids(table, "user")
+    users = respelled(table, read_ids(table, "user"), ids)
     table.drop("blank user", ~users.filled)
     if required:
         check_match(table, users.used(), ids)

@@ -9,18 +9,19 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from weaktie.data.columns import plain
+from weaktie.data.columns import MISSING, plain
 from weaktie.data.ids import Coded, flags
 from weaktie.data.options import DataOptions
 from weaktie.data.table import Table
 from weaktie.errors import InputError
 from weaktie.network import Floats
 
-MISSING = ("", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "-", "--", "?", "\\n", "<na>", "—", "–")
 _DAY_AND_MONTH = r"^(\d{1,2})[-/.] ?(\d{1,2})[-/.] ?(\d{4}|\d{2})\b"
 _CLOCK = r"\d{1,2}:\d\d(:\d\d(\.\d+)?)?( ?[AaPp][Mm])?"
 _ZONES = {"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "CET": 1, "CEST": 2, "BST": 1}
 _YEARS_1700_TO_2200 = (-8.5e9, 7.3e9)
+#: Spreadsheets count days from the end of 1899.
+_DAYS_TO_1970, _DAYS_TO_2100 = 25569, 73051
 
 
 class AmbiguousDates(InputError):
@@ -34,7 +35,7 @@ def read_numbers(table: Table, role: str, options: DataOptions) -> Floats:
         if options.decimal != "comma" or not pa.types.is_string(column.type):
             return np.asarray(column.cast(pa.float64(), safe=False))
     coded = _filled_cells(table, column)
-    texts = coded.names.to_pandas().str.replace("[\\s\u00a0\u202f'’]", "", regex=True).str.replace("−", "-")
+    texts = coded.names.to_pandas().str.normalize("NFKC").str.replace("[\\s'’]", "", regex=True).str.replace("−", "-")
     if (options.decimal or _decimal_mark(table, role, texts)) == "comma":
         texts = texts.str.replace(r"\.(\d{3})\b", r"\1", regex=True).str.replace(",", ".")
     else:
@@ -60,7 +61,15 @@ def _decimal_mark(table: Table, role: str, texts: pd.Series) -> str:
 
 def read_times(table: Table, options: DataOptions) -> Floats:
     """The time column in Unix seconds, with NaN for blanks. A time without a zone is UTC."""
-    column = _with_date(table)
+    seconds = _written_times(table, _with_date(table), options)
+    known = seconds[~np.isnan(seconds)]
+    if len(known) and known.min() >= _DAYS_TO_1970 and known.max() < _DAYS_TO_2100:
+        table.notes.append(f"In {table.name}, times such as {known[0]:g} are read as a spreadsheet's count of days.")
+        return np.round((seconds - _DAYS_TO_1970) * 86400)
+    return seconds
+
+
+def _written_times(table: Table, column: pa.ChunkedArray, options: DataOptions) -> Floats:
     if pa.types.is_timestamp(column.type) or pa.types.is_date(column.type):
         return _seconds(column)
     # A failing cast is slow, so each is tried on a few rows first.

@@ -1,7 +1,7 @@
 """Results as files: lists and other tables for spreadsheets, and the extended network for Gephi."""
 
 from weaktie.export.graphs import GRAPH_FORMATS, graph_bytes, write_network
-from weaktie.export.lists import final_lists, lists_table, refit
+from weaktie.export.lists import lists_table, refit
 from weaktie.export.tables import TABLE_FORMATS, csv_bytes, excel_bytes, write_table
 
 __all__ = [
@@ -9,7 +9,6 @@ __all__ = [
     "TABLE_FORMATS",
     "csv_bytes",
     "excel_bytes",
-    "final_lists",
     "graph_bytes",
     "lists_table",
     "refit",

@@ -1,17 +1,15 @@
 """Everyone's recommendations under their own ids, and refitting them on all links for real use."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from weaktie.data import DataOptions, Records, read, split
 from weaktie.dataset import Dataset
+from weaktie.experiment import Experiment
 from weaktie.ranking import Lists, Ranking
-
-if TYPE_CHECKING:
-    from weaktie.experiment import Experiment
-    from weaktie.scenario import Scenario
+from weaktie.scenario import Scenario
 
 
 def lists_table(dataset: Dataset, ranking: Ranking, lists: Lists) -> pd.DataFrame:
@@ -29,20 +27,13 @@ def lists_table(dataset: Dataset, ranking: Ranking, lists: Lists) -> pd.DataFram
     )
 
 
-def final_lists(experiment: "Experiment", scenario: "Scenario") -> Lists:
-    """A scenario's lists after the rerank, without the cost of measuring them."""
-    ranking = experiment.ranking(scenario)
-    unchanged = scenario.lam == 0 or scenario.entry.final
-    return ranking.top(scenario.k) if unchanged else ranking.lists(experiment.swaps(scenario).slots)
-
-
 def refit(
-    experiment: "Experiment", scenario: "Scenario", data: Any, options: DataOptions | None = None
-) -> tuple["Experiment", "Scenario"]:
+    experiment: Experiment, scenario: Scenario, data: Any, options: DataOptions | None = None
+) -> tuple[Experiment, Scenario]:
     """The same scenario on all of the links, so that its lists name nobody already linked and miss no newer user."""
     if experiment.dataset.split.kind == "none":
         return experiment, scenario
     options = (options or DataOptions()).but(split="none")
     whole = split(data if isinstance(data, Records) else read(data, options), options, experiment.dataset.private)
     # Held-out links may turn imported candidates into follow-backs, which must not change the rule.
-    return type(experiment)(whole), scenario.but(follow_backs=experiment.follow_backs(scenario))
+    return Experiment(whole), scenario.but(follow_backs=experiment.follow_backs(scenario))

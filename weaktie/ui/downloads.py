@@ -36,10 +36,10 @@ def panel(view: View, scenario: Scenario | None = None) -> None:
     names = view.names()
 
     def table() -> pd.DataFrame:
-        return export.lists_table(view.dataset, experiment.ranking(scenario), export.final_lists(experiment, scenario))
+        return export.lists_table(view.dataset, experiment.ranking(scenario), experiment.lists(scenario))
 
     def graph(format: str) -> bytes:
-        lists = export.final_lists(experiment, scenario)
+        lists = experiment.lists(scenario)
         return export.graph_bytes(view.dataset, experiment.partition(scenario), lists, format, names)
 
     long = size * scenario.k > EXCEL_ROWS and "There are more rows than Excel holds."
