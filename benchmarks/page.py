@@ -24,7 +24,8 @@ _STOPWATCH = """() => {
     chart("change-in-flows")?.querySelector("image");
   window.elapsed = new Promise((resolve) =>
     addEventListener("pointerup", ({ timeStamp }) => {
-      const look = () => redrawn() ? setTimeout(() => resolve(performance.now() - timeStamp)) : requestAnimationFrame(look);
+      const stop = () => resolve(performance.now() - timeStamp);
+      const look = () => (redrawn() ? setTimeout(stop) : requestAnimationFrame(look));
       requestAnimationFrame(look);
     }, { once: true, capture: true }));
 }"""

@@ -18,7 +18,7 @@ summary.figures(left, right)
 views.network(view, left, right)
 views.flows(view, left, right)
 views.diffusion(view, left, right)
-hashtag.player(view, left, right)
+hashtag.follow(view, [left.panel, right.panel])
 
 curve, small_print = st.container(key="pair-trade").columns([5, 3], gap="medium")
 with curve:

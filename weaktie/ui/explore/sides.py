@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 import streamlit as st
 
+from weaktie.analysis.wording import percent
 from weaktie.evaluation.glossary import MEASURES
 from weaktie.experiment import Outcome
 from weaktie.recommenders import RECOMMENDERS
 from weaktie.scenario import Scenario
 from weaktie.ui import address, controls
+from weaktie.ui.canvas import Panel
 from weaktie.ui.view import View
 
 LEFT = "left-"
@@ -20,6 +22,13 @@ class Side:
     title: str
     scenario: Scenario
     outcome: Outcome
+
+    @property
+    def panel(self) -> Panel:
+        total = self.outcome.flows.sum()
+        bridges = total - self.outcome.flows.trace()
+        detail = f"{bridges:,} of {total:,} new links are bridges ({percent(bridges / total)})" if total else ""
+        return Panel(self.title, self.outcome.lists, detail or "No new links")
 
 
 def _title(scenario: Scenario, other: Scenario) -> str:

@@ -1,11 +1,9 @@
 """The network, the flows, the diffusion and the trade-off curve."""
 
-
 import pandas as pd
 import streamlit as st
 
 from weaktie.analysis.sweep import point_of
-from weaktie.analysis.wording import percent
 from weaktie.charts import flows as flow_charts
 from weaktie.charts.spreading import diffusion_curves, diffusion_table
 from weaktie.charts.trade import trade_curve
@@ -19,14 +17,8 @@ from weaktie.ui.view import View
 from weaktie.ui.warming import curve_points
 
 
-def _bridges(side: Side) -> str:
-    total = side.outcome.flows.sum()
-    bridges = total - side.outcome.flows.trace()
-    return f"{bridges:,} of {total:,} new links are bridges ({percent(bridges / total)})" if total else "No new links"
-
-
 def network(view: View, left: Side, right: Side) -> None:
-    panels = [canvas.Panel(side.title, side.outcome.lists, _bridges(side)) for side in (left, right)]
+    panels = [left.panel, right.panel]
     hint = "A bridge joins two communities. Click a user to see their list."
     if (user := canvas.network(view, panels, "network", hint=hint, clickable=True)) is not None:
         frame.go("people", {"user": view.dataset.network.ids[user]})
