@@ -22,3 +22,11 @@ def real_data():
     if not os.environ.get("WEAKTIE_DATA"):
         pytest.skip("WEAKTIE_DATA does not name the folder of real networks")
     return Path(os.environ["WEAKTIE_DATA"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def twitter(real_data):
+    """The paper's network with fixed communities. Its results are kept for the whole test run."""
+    import weaktie
+
+    return weaktie.load("twitter-1month", communities=real_data / "twitter-1month" / "communities.tsv")

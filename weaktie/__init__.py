@@ -1,1 +1,54 @@
-"""See what friend recommenders do to a social network."""
+"""See what friend recommenders do to a social network.
+
+>>> import weaktie
+>>> result = weaktie.run("demo", metric="cegc", lam=0.3)
+>>> result.table.loc["cegc", "change"] > 0
+np.True_
+"""
+
+from typing import TYPE_CHECKING, Any
+
+from weaktie.errors import InputError
+
+if TYPE_CHECKING:
+    from weaktie.api import (
+        check,
+        choose,
+        compare,
+        frontier,
+        impact,
+        load,
+        person,
+        run,
+        run_study,
+        sweep,
+        write_report,
+    )
+
+__all__ = [
+    "InputError",
+    "check",
+    "choose",
+    "compare",
+    "frontier",
+    "impact",
+    "load",
+    "person",
+    "run",
+    "run_study",
+    "sweep",
+    "write_report",
+]
+
+
+def __getattr__(name: str) -> Any:
+    # Loaded on first use, so that importing one part of the package does not wait for all of it.
+    if name not in __all__:
+        raise AttributeError(f"module 'weaktie' has no attribute {name!r}")
+    import importlib
+
+    return getattr(importlib.import_module("weaktie.api"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

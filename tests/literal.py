@@ -1,0 +1,70 @@
+"""The metrics and the rerank exactly as defined, in fractions, with no thought for speed."""
+
+import math
+from collections import Counter
+from fractions import Fraction
+from statistics import mean
+
+
+def mc(links, labels):
+    m = len(links)
+    inside = sum(labels[u] == labels[v] for u, v in links)
+    leaving, arriving = Counter(labels[u] for u, _ in links), Counter(labels[v] for _, v in links)
+    expected = Fraction(sum(leaving[c] * arriving[c] for c in leaving), m)
+    return None if m == expected else (1 - (inside - expected) / (m - expected)) / 2
+
+
+def cegc(links, labels):
+    pairs, communities = Counter((labels[u], labels[v]) for u, v in links), set(labels)
+    x = sorted(
+        [pairs[a, b] for a in communities for b in communities if a != b] + [sum(pairs[a, a] for a in communities)]
+    )
+    n = len(x)
+    return None if n == 1 else 1 - Fraction(sum((2 * j - n - 1) * x[j - 1] for j in range(1, n + 1)), (n - 1) * sum(x))
+
+
+def ccc(links, labels=None, cyclic=False):
+    out = {}
+    for u, v in links:
+        out.setdefault(u, []).append(v)
+    ends = [(u, w) for u, v in links for w in out.get(v, ()) if u != w]
+    closed = sum(((w, u) if cyclic else (u, w)) in links for u, w in ends)
+    return 1 - Fraction(closed, len(ends)) if ends else None
+
+
+METRICS = {"mc": mc, "cegc": cegc, "ccc": ccc}
+
+
+def rerank(links, labels, ranked, k, metric, scale, lam, order):
+    """Algorithm 1. `ranked` holds each user's (candidate, score) pairs, best first. Gives each user's final positions."""
+    lam, listed = Fraction(str(lam)), [list(range(min(k, len(row)))) for row in ranked]
+
+    def options(user, slot):
+        positions = [listed[user][slot], *(p for p in range(len(ranked[user])) if p not in listed[user])]
+        rest = {
+            (u, ranked[u][p][0]) for u, row in enumerate(listed) for s, p in enumerate(row) if (u, s) != (user, slot)
+        }
+        return positions, [metric(links | rest | {(user, ranked[user][p][0])}, labels) or 0 for p in positions]
+
+    choosers = [user for user in order if len(ranked[user]) > k]
+    if scale == "global" and choosers:
+        every = [score for row in ranked for _, score in row]
+        quantile = {s: (sum(x < s for x in every) + every.count(s) / 2) / len(every) for s in set(every)}
+        rarity = [[-math.log(1 - quantile[score]) for _, score in row] for row in ranked]
+        gap = mean(mean(rarity[u][:k]) - mean(rarity[u][k:]) for u in choosers)
+        offers = [options(user, slot)[1] for user in choosers for slot in range(k)]
+        score_unit, metric_unit = gap if gap > 1e-9 else 1, mean(max(each) - each[0] for each in offers) or 1
+
+    for user in choosers:
+        for slot in range(k):
+            positions, values = options(user, slot)
+            if scale == "rank":
+                scores = [ranked[user][p][1] for p in positions]
+                f, mu = ([Fraction(sum(y <= x for y in each), len(each)) for x in each] for each in (scores, values))
+            else:
+                f, mu = [Fraction(rarity[user][p] / score_unit) for p in positions], [x / metric_unit for x in values]
+            objectives = [(1 - lam) * a + lam * b for a, b in zip(f, mu, strict=True)]
+            # Logarithms are not exact, so on the global scale a tie is one but for rounding.
+            least = max(objectives) - (0 if scale == "rank" else Fraction(1, 10**9))
+            listed[user][slot] = next(p for p, each in zip(positions, objectives, strict=True) if each >= least)
+    return listed

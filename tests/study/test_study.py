@@ -1,0 +1,148 @@
+import json
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import weaktie
+from weaktie import progress
+from weaktie.cli import main
+from weaktie.errors import InputError
+from weaktie.recommenders import Recommender
+from weaktie.study import read_table
+from weaktie.study.plan import read_plan
+from weaktie.study.runner import run_study
+
+GRID = """
+version = 1
+datasets = ["demo", { data = "two-camps", name = "camps", k = 5 }]
+recommenders = ["knn", { recommender = "salsa", name = "long walk", param = ["alpha=0.5"] }]
+metrics = ["mc", "cegc"]
+lambdas = [0, 0.5]
+seeds = [0, 1, 2]
+"""
+
+
+@pytest.fixture
+def study(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def write(text=GRID):
+        Path("grid.toml").write_text(text)
+        return "grid.toml"
+
+    return write
+
+
+@pytest.fixture
+def fits(monkeypatch):
+    calls, fit = [], Recommender.__call__
+    monkeypatch.setattr(Recommender, "__call__", lambda self, *given: calls.append(self.name) or fit(self, *given))
+    monkeypatch.setattr("weaktie.kept.WORTH_KEEPING_SECONDS", 1e9)
+    return calls
+
+
+def test_grid_gives_the_numbers_of_run_with_one_fit_a_cell(study, fits):
+    run_study(study())
+    table = read_table("grid.parquet")
+    assert len(table) == 2 * 2 * 2 * 2 * 3
+    assert len(fits) <= 12
+    row = table.query("dataset == 'camps' and recommender == 'long walk' and metric == 'mc' and seed == 2").iloc[1]
+    alone = weaktie.run("two-camps", recommender="salsa", params={"alpha": 0.5}, k=5, metric="mc", lam=0.5, seed=2)
+    assert {key: row[key] for key in alone.reranked.measures} == alone.reranked.measures
+
+
+def test_a_stopped_study_resumes_and_redoes_only_what_is_missing_or_damaged(study):
+    def stop(step):
+        if step.label == "Running cells" and step.done == 5:
+            raise progress.Cancelled
+
+    with pytest.raises(progress.Cancelled), progress.listen(stop):
+        run_study(study())
+    parts = list(Path("grid.parquet.cells").glob("*.parquet"))
+    assert len(parts) == 5
+    parts[0].write_bytes(parts[0].read_bytes()[:100])
+    resumed = run_study("grid.toml")
+    assert resumed.resumed == 4
+    pd.testing.assert_frame_equal(resumed.table, run_study("grid.toml", "fresh.parquet").table)
+    assert run_study(study(GRID.replace("alpha=0.5", "alpha=0.6"))).resumed == 6
+
+
+def test_failed_cells_are_reported_and_the_others_kept(study, capsys):
+    file = study('version = 1\ndatasets = ["gone.csv", "demo"]\nrecommenders = ["scores", "knn"]\nlambdas = [0.2]')
+    assert main(["study", file, "--json"]) == 1
+    failed = {each["cell"]: each["reason"] for each in json.loads(capsys.readouterr().out)["failed"]}
+    assert len(failed) == 3
+    assert "gone.csv" in failed["gone.csv, knn, seed 0"]
+    assert "No scores" in failed["demo, scores, seed 0"]
+    assert read_table("grid.parquet")["recommender"].tolist() == ["knn"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("version = 1", "version = 2", "version = 1"),
+        ("seeds", "sedes", "no setting 'sedes'"),
+        ("k = 5", "seed = 5", r"as seeds = \[...\]"),
+        ('"knn"', '"magic"', "no recommender called"),
+        ('"long walk"', '"knn"', "Two entries"),
+        ("0.5]", "1.5]", "lambda must be"),
+        ('["mc", "cegc"]', "[]", "at least one entry in metrics"),
+        ("seeds = [", "seeds = ", "not valid TOML"),
+    ],
+)
+def test_mistakes_stop_it_before_any_work(study, old, new, message):
+    with pytest.raises(InputError, match=message):
+        run_study(study(GRID.replace(old, new)))
+    assert [path.name for path in Path().iterdir()] == ["grid.toml"]
+
+
+def test_another_parquet_file_is_neither_replaced_nor_read_as_a_study(study):
+    pd.DataFrame({"source": ["a"], "target": ["b"]}).to_parquet("grid.parquet")
+    with pytest.raises(InputError, match="is not a study's table"):
+        run_study(study())
+    assert list(pd.read_parquet("grid.parquet")) == ["source", "target"]
+    with pytest.raises(InputError, match="Parquet"):
+        read_table(b"not parquet")
+
+
+@pytest.mark.parametrize(
+    "path", sorted((Path(__file__).parents[2] / "studies").glob("*.toml")), ids=lambda path: path.name
+)
+def test_shipped_studies_are_valid(path):
+    assert all(source.cells for source in read_plan(path))
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_local_table(study):
+    distributed = pytest.importorskip("distributed")
+    local = run_study(study(), "local.parquet").table
+    with distributed.LocalCluster(
+        0, host="127.0.0.1", dashboard_address=None, processes=False, protocol="tcp"
+    ) as cluster:
+        command = [sys.executable, "-m", "dask", "worker", cluster.scheduler_address, "--host", "127.0.0.1"]
+        command += ["--no-nanny", "--no-dashboard", "--dashboard-address", "127.0.0.1:0", "--nthreads", "1"]
+        workers = [subprocess.Popen(command, stderr=subprocess.DEVNULL) for _ in range(2)]
+        busy_when_killed = []
+
+        def kill_one(step):
+            if step.label == "Running cells" and step.done >= 1 and not busy_when_killed:
+                busy_when_killed.append(all(each.processing for each in cluster.scheduler.workers.values()))
+                workers[0].send_signal(signal.SIGTERM if sys.platform == "win32" else signal.SIGKILL)
+
+        try:
+            deadline = time.monotonic() + 90
+            while len(cluster.scheduler.workers) < 2 and time.monotonic() < deadline:
+                time.sleep(0.1)
+            with progress.listen(kill_one):
+                remote = run_study("grid.toml", "remote.parquet", cluster.scheduler_address)
+        finally:
+            for worker in workers:
+                worker.kill()
+                worker.wait()
+    assert busy_when_killed == [True]
+    assert not remote.failed
+    pd.testing.assert_frame_equal(read_table("remote.parquet"), local)

@@ -1,0 +1,91 @@
+import doctest
+import re
+from pathlib import Path
+
+import networkx as nx
+import pandas as pd
+import plotly.graph_objects as go
+import pytest
+
+import weaktie
+
+
+@pytest.fixture(scope="module")
+def demo():
+    return weaktie.load("demo")
+
+
+def test_run_gives_frames_and_figures(demo):
+    result = weaktie.run(demo, metric="mc", lam=0.5, k=5)
+    assert result.table.loc["mc", "reranked"] > result.table.loc["mc", "baseline"]
+    assert "more mixing" in repr(result)
+    assert list(result.lists) == ["user", "candidate", "rank", "score", "original_rank"]
+    assert result.lists["rank"].max() == 5
+    assert isinstance(result.flow_figure(), go.Figure)
+    assert len(result.diffusion_figure().data) == 9
+
+
+def test_sweep_agrees_with_run(demo):
+    table = weaktie.sweep(demo, [0.4, 0, 1], metrics=["cegc", "mc"])
+    assert table["lambda"].tolist() == [0, 0.4, 1] * 2
+    assert table["hgc"][1] == weaktie.run("demo", lam=0.4).table.loc["hgc", "reranked"]
+    assert len(weaktie.frontier(table).data) >= 2
+
+
+def test_frames_and_graphs_are_data():
+    graph = nx.DiGraph(nx.powerlaw_cluster_graph(200, 4, 0.5, seed=0).edges)
+    from_frame = weaktie.run(pd.DataFrame(list(graph.edges), columns=["source", "target"]))
+    pd.testing.assert_frame_equal(from_frame.table, weaktie.run(graph).table)
+    assert from_frame.table.loc["precision", "baseline"] > 0
+
+
+def test_own_recommender_is_one_function(demo):
+    def mutual(network, users):
+        return network.undirected[users] @ network.out
+
+    own, built_in = (weaktie.run(demo, recommender=each) for each in (mutual, "common-neighbours"))
+    pd.testing.assert_frame_equal(own.lists, built_in.lists)
+    assert weaktie.compare(demo, [mutual, "random"])["recommender"].tolist()[1:] == ["mutual", "random"]
+
+
+def test_imported_scores_become_the_recommender(demo):
+    scores = weaktie.run(demo, recommender="jaccard", lam=0, k=100).lists[["user", "candidate", "score"]]
+    imported = weaktie.run(weaktie.load("demo", scores=scores))
+    pd.testing.assert_frame_equal(imported.table, weaktie.run(demo, recommender="jaccard").table)
+
+
+def test_no_split_keeps_score_instead_of_precision():
+    result = weaktie.run("demo", split="none")
+    assert result.table.loc["precision"].isna().all()
+    assert 0.5 < result.table.loc["kept", "reranked"] < 1
+    assert "score" in result.sentence
+
+
+def test_decisions(demo, tmp_path):
+    choice = weaktie.choose(demo, 0.1)
+    assert choice.gain > 0
+    assert set(weaktie.check(demo, lam=choice.lam)["check"]) >= {"partition", "order", "control", "acceptance"}
+    assert weaktie.impact(demo).boosted["added"].iloc[0] > 0
+    user = demo.dataset.network.ids[0]
+    assert weaktie.person(demo, user).id == user
+    assert set(weaktie.compare(demo, ["knn", "random"], against="knn")["recommender"]) == {"random"}
+    weaktie.write_report(demo, tmp_path / "report.html", max_loss=0.1)
+    assert f"λ = {choice.lam:g}" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_mistakes_are_named(demo):
+    with pytest.raises(weaktie.InputError, match="no setting 'lamda'"):
+        weaktie.run(demo, lamda=0.5)
+    with pytest.raises(weaktie.InputError, match=r"give split to weaktie\.load"):
+        weaktie.run(demo, split="none")
+
+
+def test_the_examples_in_the_docs_run(tmp_path, monkeypatch):
+    assert doctest.testmod(weaktie) == (0, 3)
+    monkeypatch.chdir(tmp_path)
+    root = Path(__file__).parents[1]
+    text = "".join((root / page).read_text(encoding="utf-8") for page in ("README.md", "docs/library.md"))
+    blocks, names = re.findall(r"```python\n(.*?)```", text, re.S), {}
+    assert len(blocks) >= 3
+    for block in blocks:
+        exec(block, names)

@@ -1,0 +1,91 @@
+"""The figures on twitter-1month that the methods page states."""
+
+import networkx as nx
+import numpy as np
+import pytest
+
+from weaktie.analysis.sweep import LAMBDAS
+from weaktie.scenario import Scenario
+
+STRUCTURE = ("mc", "cegc", "ccc", "ccc_cyclic")
+
+
+def measures(twitter, recommender):
+    return twitter.outcome(Scenario(recommender, lam=0, diffusion=False)).measures
+
+
+def curve(twitter, recommender, metric, scale):
+    """The share of the gain at λ = 1, and the precision, at each λ."""
+    scenarios = [Scenario(recommender, metric=metric, scale=scale, lam=lam) for lam in LAMBDAS]
+    ranking, judge = twitter.ranking(scenarios[0]), twitter.judge(scenarios[0])
+    runs = [twitter.swaps(scenario) for scenario in scenarios]
+    gains = np.array([swaps.gains.sum() for swaps in runs])
+    return gains / gains[-1], np.array([judge.accuracy(ranking.lists(swaps.slots)).precision.mean() for swaps in runs])
+
+
+def test_training_network(twitter):
+    found = twitter.original(Scenario(diffusion=False)).measures
+    assert [round(found[key], 12) for key in STRUCTURE] == [
+        0.166315549301,
+        0.090948259603,
+        0.943793684213,
+        0.982881765647,
+    ]
+    assert np.count_nonzero(np.diff(twitter.judge(Scenario()).relevant.indptr)) == 7114
+
+
+def test_mc_agrees_with_networkx_modularity(twitter):
+    graph = nx.from_scipy_sparse_array(twitter.dataset.network.out, create_using=nx.DiGraph)
+    partition, flows = twitter.partition(Scenario()), twitter.judge(Scenario()).training_flows
+    modularity = nx.community.modularity(graph, [np.flatnonzero(partition.labels == c).tolist() for c in range(7)])
+    maximum = 1 - flows.sum(axis=0) @ flows.sum(axis=1) / flows.sum() ** 2
+    assert twitter.original(Scenario(diffusion=False)).measures["mc"] == pytest.approx((1 - modularity / maximum) / 2)
+
+
+@pytest.mark.parametrize(
+    ("recommender", "expected"),
+    [
+        ("popularity", [0.30209, 0.11989, 0.92425, 0.98900]),
+        ("adamic-adar", [0.16490, 0.09274, 0.88184, 0.97440]),
+        ("common-neighbours", [0.16179, 0.09141, 0.87927, 0.97371]),
+        ("jaccard", [0.15683, 0.09277, 0.89086, 0.96501]),
+    ],
+)
+def test_reference_values(twitter, recommender, expected):
+    assert [round(measures(twitter, recommender)[key], 5) for key in STRUCTURE] == expected
+
+
+@pytest.mark.parametrize(
+    ("recommender", "precision", "cyclic"),
+    [
+        ("implicit-mf", 0.0625, 0.9766),
+        ("salsa", 0.0577, 0.9819),
+        ("adamic-adar", 0.0505, 0.9748),
+        ("common-neighbours", 0.0476, 0.9746),
+        ("popularity", 0.0234, 0.9890),
+        ("jaccard", 0.0169, 0.9652),
+    ],
+)
+def test_posters_table(twitter, recommender, precision, cyclic):
+    found = measures(twitter, recommender)
+    assert found["precision_all"] == pytest.approx(precision, rel=0.04)
+    assert found["ccc_cyclic"] == pytest.approx(cyclic, abs=0.002)
+
+
+def test_blend_beats_the_best_published_ndcg(twitter):
+    assert measures(twitter, "blend")["ndcg"] >= 0.155
+
+
+@pytest.mark.parametrize(("metric", "factor"), [("mc", 1.5), ("cegc", 2.5), ("ccc", 4)])
+def test_global_scale_loses_less_precision_at_half_the_gain(twitter, metric, factor):
+    loss = {}
+    for scale in ("global", "rank"):
+        gain, precision = curve(twitter, "implicit-mf", metric, scale)
+        loss[scale] = precision[0] - np.interp(0.5, gain, precision)
+    assert loss["rank"] >= factor * loss["global"] > 0
+
+
+@pytest.mark.parametrize("recommender", ["implicit-mf", "adamic-adar", "blend"])
+@pytest.mark.parametrize(("metric", "most"), [("mc", 0.2), ("cegc", 0.2), ("ccc", 0.25)])
+def test_slider_is_useful_along_its_length(twitter, recommender, metric, most):
+    assert np.diff(curve(twitter, recommender, metric, "global")[0]).max() <= most

@@ -1,0 +1,5 @@
+import sys
+
+from weaktie.cli import main
+
+sys.exit(main())

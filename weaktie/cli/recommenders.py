@@ -1,0 +1,24 @@
+"""weaktie recommenders"""
+
+import argparse
+
+from weaktie.cli import output
+from weaktie.recommenders import RECOMMENDERS, find_recommender
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("name", nargs="?", metavar="NAME", help="show this one's parameters")
+
+
+def run(args: argparse.Namespace) -> None:
+    if args.name is None:
+        rows = [(name, ", ".join(entry.needs), entry.explanation) for name, entry in RECOMMENDERS.items()]
+        output.table(("name", "needs", "what it does"), rows, left=3)
+        return
+    entry = find_recommender(args.name)
+    output.say(f"{entry.label} ({entry.citation})", entry.explanation, "")
+    defaults = [
+        (each.key, "automatic" if each.default is None else each.default, each.help) for each in entry.parameters
+    ]
+    if defaults:
+        output.table(("--param", "default", "meaning"), defaults, left=3)

@@ -1,0 +1,85 @@
+"""weaktie run"""
+
+import argparse
+
+from weaktie import export
+from weaktie.analysis.wording import percent, relative_change
+from weaktie.cli import options, output
+from weaktie.errors import InputError
+from weaktie.evaluation.glossary import CAVEAT, MEASURES
+from weaktie.export.saving import format_of
+from weaktie.loaded import Loaded
+from weaktie.naming import community_names
+from weaktie.result import Result
+from weaktie.scenario import Scenario
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    options.add_scenario(parser)
+    files = parser.add_argument_group("output")
+    files.add_argument("--out", metavar="FILE", help="write everyone's reranked top k (.csv, .tsv, .xlsx, .parquet)")
+    files.add_argument("--network-out", metavar="FILE", help="write the network with the new links (.gexf, .graphml)")
+    files.add_argument("--refit", action="store_true", help="make those files from all links, with nothing held out")
+    options.add_json(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    setup = options.setup_of(args)
+    for path, formats in ((args.out, export.TABLE_FORMATS), (args.network_out, export.GRAPH_FORMATS)):
+        if path:
+            format_of(path, formats)
+            options.check_output(path, setup)
+    if args.refit and not (args.out or args.network_out):
+        raise InputError("--refit changes only the files written, so add --out or --network-out.")
+    with output.working():
+        result = Result.of(options.open_data(setup), setup.scenario)
+        _write(result.data, setup.scenario, args)
+    output.notes(result.notes)
+    if (args.out or args.network_out) and not args.refit and result.data.dataset.split.kind != "none":
+        output.notes(["The lists written leave out what was held out. For real use, add --refit."])
+    if args.json:
+        output.print_json(result.as_json())
+    else:
+        _show(result)
+
+
+def _write(data: Loaded, scenario: Scenario, args: argparse.Namespace) -> None:
+    if not (args.out or args.network_out):
+        return
+    experiment, scenario = export.refit(data, scenario, data.source, data.options) if args.refit else (data, scenario)
+    dataset, lists = experiment.dataset, experiment.lists(scenario)
+    if args.out:
+        export.write_table(export.lists_table(dataset, experiment.ranking(scenario), lists), args.out)
+    if args.network_out:
+        partition = experiment.partition(scenario)
+        export.write_network(args.network_out, dataset, partition, lists, community_names(dataset, partition))
+
+
+def _show(result: Result) -> None:
+    scenario, dataset, counts = result.scenario, result.data.dataset, result.as_json()
+    output.say(
+        f"{dataset.name}{' (synthetic)' * dataset.synthetic}: {counts['users']:,} users, {counts['links']:,} links, "
+        f"{counts['held_out']:,} held out, {counts['communities']:,} communities. {dataset.split.description}",
+        f"{scenario.entry.label}, top {scenario.k}, reranked for {MEASURES[scenario.metric].short} "
+        f"at λ = {scenario.lam:g} on the {scenario.scale} scale.",
+        "",
+        result.sentence,
+        "",
+    )
+    simulated = scenario.diffusion and result.data.spread(scenario).simulated
+    hidden = ("precision", "recall") if scenario.average == "all" else ("precision_all", "recall_all")
+    rows = []
+    for key, measure in MEASURES.items():
+        if key in hidden or (measure.family == "diffusion" and not scenario.diffusion):
+            continue
+        alone, before, after = (side.measures.get(key) for side in (result.network, result.baseline, result.reranked))
+        name = measure.label + f" ({measure.short})" * (measure.short[1].isupper() or key == "ccc_cyclic")
+        name += ", held-out users" * (key in ("precision", "recall"))
+        name += ", simulated" * (simulated and measure.family == "diffusion")
+        change = relative_change(before, after)
+        original = measure.show(alone) if key in counts["network"] else ""
+        rows.append(
+            (name, original, measure.show(before), measure.show(after), percent(change, True) if change else "")
+        )
+    output.table(("", "original", "λ = 0", f"λ = {scenario.lam:g}", "change"), rows)
+    output.say("", CAVEAT)

@@ -1,0 +1,28 @@
+"""An experiment that knows where its data came from."""
+
+import time
+from typing import Any
+
+from weaktie.data import SAMPLES, DataOptions, load
+from weaktie.experiment import Experiment
+
+
+def fetch(source: Any) -> None:
+    """Download `source` if it names a sample that is not here yet. In a command or a script, naming it is the request."""
+    if isinstance(source, str) and source in SAMPLES:
+        SAMPLES[source].download()
+
+
+class Loaded(Experiment):
+    """Data that has been read and split, with the results computed from it so far."""
+
+    def __init__(self, source: Any, options: DataOptions | None = None) -> None:
+        start = time.perf_counter()
+        fetch(source)
+        self.source, self.options = source, options or DataOptions()
+        super().__init__(load(source, self.options))
+        self.seconds = time.perf_counter() - start
+
+    def __repr__(self) -> str:
+        dataset, network = self.dataset, self.dataset.network
+        return f"<{dataset.name}: {network.size:,} users, {network.link_count:,} links. {dataset.split.description}>"

@@ -1,0 +1,42 @@
+"""The work of one cell, which is the same here and on a cluster's worker."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from importlib import metadata
+
+import pandas as pd
+
+from weaktie.analysis.sweep import outcomes
+from weaktie.dataset import Dataset, digest
+from weaktie.errors import InputError
+from weaktie.evaluation.glossary import MEASURES
+from weaktie.evaluation.variety import VARIETY, variety
+from weaktie.experiment import Experiment
+from weaktie.study.plan import Cell
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    cell: Cell
+    dataset: Dataset
+
+    @cached_property
+    def key(self) -> str:
+        """Changes with the data, the settings or the release, so that a resumed study reuses only what still holds."""
+        return digest(self.cell, self.dataset.fingerprint, metadata.version("weaktie"))[:32]
+
+
+def cell_table(cell: Cell, dataset: Dataset) -> pd.DataFrame:
+    """A row for each of the cell's scenarios. The recommender is fitted once for all of them."""
+    experiment, rows = Experiment(dataset), []
+    for scenario, outcome in zip(cell.scenarios, outcomes(experiment, cell.scenarios), strict=True):
+        row: dict[str, object] = {"dataset": cell.dataset, "recommender": cell.recommender, "metric": scenario.metric}
+        row |= {"scale": scenario.scale, "lambda": scenario.lam, "seed": cell.seed}
+        row |= {key: outcome.measures[key] for key in MEASURES}
+        row |= variety(experiment, scenario, outcome.lists) if cell.variety else {}
+        rows.append(row | {"simulated": scenario.diffusion and experiment.spread(scenario).simulated})
+    return pd.DataFrame(rows).astype(dict.fromkeys([*MEASURES, *(VARIETY if cell.variety else ())], float))
+
+
+def reason(error: BaseException) -> str:
+    return str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"

@@ -1,0 +1,52 @@
+"""A study's results as a Parquet file: one row for each dataset, recommender, metric, scale, λ and seed."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from pyarrow import parquet
+
+from weaktie.errors import InputError
+from weaktie.evaluation.glossary import MEASURES
+from weaktie.store import replacing
+
+VERSION = 1
+MOST_ROWS = 1_000_000
+NAMES = ["dataset", "recommender", "metric", "scale"]
+KEYS = [*NAMES, "lambda", "seed"]
+_VERSION_KEY = b"weaktie.study.version"
+
+
+def write_table(table: pd.DataFrame, path: Path) -> None:
+    """Write the file whole or not at all."""
+    arrow = pa.Table.from_pandas(table, preserve_index=False).replace_schema_metadata({_VERSION_KEY: str(VERSION)})
+    with replacing(path) as draft:
+        parquet.write_table(arrow, draft)
+
+
+def read_table(source: bytes | str | os.PathLike[str]) -> pd.DataFrame:
+    """A study's table, checked, from a path or from the file's bytes. A measure that it lacks is NaN."""
+    try:
+        with parquet.ParquetFile(pa.BufferReader(source) if isinstance(source, bytes) else Path(source)) as file:
+            schema = file.schema_arrow
+            # A table that was filtered and saved again with another tool has lost its version.
+            version = (schema.metadata or {}).get(_VERSION_KEY, b"1").decode(errors="replace")
+            if version != str(VERSION):
+                raise InputError(f"This study's table has version {version}, and this weaktie reads version {VERSION}.")
+            if missing := [key for key in KEYS if key not in schema.names]:
+                raise InputError(f"This is not a study's table, as it has no column {', '.join(missing)}.")
+            if not 0 < file.metadata.num_rows <= MOST_ROWS:
+                raise InputError(f"A study's table has from 1 to {MOST_ROWS:,} rows, not {file.metadata.num_rows:,}.")
+            table = file.read().to_pandas(ignore_metadata=True)
+    except (OSError, pa.ArrowException) as error:
+        raise InputError(f"This could not be read as a Parquet file: {error}") from None
+    table = table.assign(**{key: np.nan for key in MEASURES if key not in table})
+    try:
+        table = table.astype(dict.fromkeys(NAMES, "str") | dict.fromkeys(["lambda", *MEASURES], float) | {"seed": int})
+    except (TypeError, ValueError):
+        raise InputError("In a study's table, lambda, seed and every measure must be numbers.") from None
+    if table[KEYS].isna().any(axis=None):
+        raise InputError(f"In a study's table, every row needs its {', '.join(KEYS)}.")
+    return table
