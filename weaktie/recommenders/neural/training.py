@@ -1,0 +1,108 @@
+"""From a request to a ranking: what a model reads, training it once, and scoring. Keras loads only in `rank`."""
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from weaktie import progress
+from weaktie.compiled import source_digest
+from weaktie.dataset import Dataset, digest
+from weaktie.errors import InputError
+from weaktie.ranking import Ranking
+from weaktie.recommenders.entry import Request
+from weaktie.recommenders.neural.kept import MODELS, Arrays
+from weaktie.recommenders.neural.tables import Tables
+from weaktie.recommenders.text import UserTexts
+
+#: A change to the code makes a new model.
+CODE = source_digest(Path(__file__).parent)
+
+
+def types_present(dataset: Dataset) -> list[str]:
+    """The types of interaction that training has."""
+    return [name for name, links in dataset.typed.items() if links.nnz]
+
+
+def summed(by_type: Mapping[str, sparse.csr_array], types: Sequence[str]) -> sparse.csr_array:
+    return sum((by_type[name] for name in types[1:]), by_type[types[0]])
+
+
+class Training:
+    """One model, named as "module.Class" in this package, with its settings and the data that it reads.
+
+    The settings `text`, `text_model` and `types` choose the data, and reach the model as `text` and `by_type`.
+    """
+
+    def __init__(self, model: str, request: Request, epochs: int, keep: bool = False, **settings: Any) -> None:
+        self.model, self.request, self.epochs, self.keep, self.settings = model, request, epochs, keep, settings
+        self.interactions = request.network.weights
+        self.notes: list[str] = []
+        self.texts: UserTexts | None = None
+        if "types" in settings:
+            settings["by_type"] = self._choose_types(settings.pop("types"))
+        if "text" in settings:
+            self._choose_text(settings["text"], settings.pop("text_model"))
+            settings["text"] = None
+        plain = sorted((name, value) for name, value in settings.items() if name != "by_type")
+        data = self.interactions, *settings.get("by_type", ()), self.texts and self.texts.key
+        self.key = digest(CODE, model, epochs, request.seed, plain, *data)
+
+    def _choose_types(self, choice: str) -> list[sparse.csr_array]:
+        dataset = self.request.dataset
+        present = types_present(dataset)
+        chosen = present if choice == "all" else choice.split("-")
+        if missing := [name for name in chosen if name not in present]:
+            has = f"It has: {', '.join(present)}." if present else "It has no types of interaction."
+            raise InputError(f"types={choice} needs interactions of the type {missing[0]} before the split. {has}")
+        if not chosen:
+            self.notes.append("This data has no types of interaction, so the model reads one graph.")
+            return [self.interactions]
+        if choice != "all":
+            self.interactions = summed(dataset.typed, chosen)
+        self.notes.append(f"Types of interaction that the model reads: {', '.join(chosen)}.")
+        return [dataset.typed[name] for name in chosen]
+
+    def _choose_text(self, wanted: bool, model: str) -> None:
+        if not self.request.dataset.has_text:
+            self.notes.append("This data has no text before the split, so the model learns from links alone.")
+        elif not wanted:
+            self.notes.append("Text is turned off, so the model learns from links alone.")
+        else:
+            self.texts = UserTexts(self.request.dataset, model)
+            self.notes.append(self.texts.note)
+
+    @property
+    def done(self) -> bool:
+        return MODELS.holds(self.request.dataset, self.key)
+
+    def rank(self) -> Ranking:
+        """Everyone's best candidates. If the model was trained before, `seconds` is how long that took."""
+        request, before = self.request, self.done
+        if not self.interactions.nnz:
+            raise InputError("A neural model needs at least one training link.")
+        trained = MODELS.get(request.dataset, self.key, self._train, self.keep)
+        progress.report("Scoring candidates")
+        from weaktie.recommenders.neural.device import device_note
+        from weaktie.recommenders.neural.scoring import best_candidates
+
+        known = request.network.known(request.follow_backs)
+        ranking = best_candidates(Tables.from_arrays(trained), known, request.depth)
+        return replace(ranking, notes=(*self.notes, device_note()), seconds=float(trained["seconds"]) * before)
+
+    def _train(self) -> Arrays:
+        start, settings = time.perf_counter(), dict(self.settings)
+        if self.texts:
+            settings["text"] = self.texts.vectors(self.keep)
+        progress.report("Loading Keras")
+        from weaktie.recommenders.neural.trainer import train
+
+        module, name = self.model.split(".")
+        build = getattr(import_module(f"{__package__}.{module}"), name)
+        tables = train(build(self.interactions, seed=self.request.seed, **settings), self.epochs)
+        return tables.arrays() | {"seconds": np.array(time.perf_counter() - start)}
