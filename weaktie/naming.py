@@ -10,7 +10,8 @@ from weaktie.network import Partition
 def community_names(dataset: Dataset, partition: Partition) -> tuple[str, ...]:
     """Each community's given name, else its most telling hashtag, else its best-connected member. All differ."""
     if partition.names:
-        return partition.names
+        numbered = all(name.isdigit() for name in partition.names)
+        return tuple(f"Community {name}" for name in partition.names) if numbered else partition.names
     degrees = np.diff(dataset.network.undirected.indptr)
     by_degree = np.lexsort((-degrees, partition.labels))
     leaders = dataset.users["label"].iloc[by_degree[np.cumsum(partition.sizes) - partition.sizes]]

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
+from weaktie.compiled import kernel
 from weaktie.network import Floats, Ints
 
 
@@ -29,10 +30,9 @@ class Ranking:
 
         It depends on the order of the scores alone, so logits, probabilities and counts compare alike.
         """
-        filled = self.candidates >= 0
-        _, level, counts = np.unique(self.scores[filled], return_inverse=True, return_counts=True)
-        rarity = np.zeros(self.scores.shape)
-        rarity[filled] = -np.log1p((counts / 2 - np.cumsum(counts)) / len(level))[level]
+        rarity = np.ascontiguousarray(np.where(self.candidates >= 0, self.scores, np.inf))
+        _replace_by_rarity(rarity.ravel(), np.argsort(rarity, axis=None)[: self.lengths.sum()])
+        rarity[self.candidates < 0] = 0
         return rarity
 
     def lists(self, positions: Ints) -> "Lists":
@@ -81,3 +81,17 @@ class Lists:
         starts = np.zeros(len(filled) + 1, np.int32)
         np.cumsum(np.count_nonzero(filled, axis=1), out=starts[1:])
         return sparse.csr_array((np.ones(starts[-1]), self.candidates[filled], starts), shape=(len(filled),) * 2)
+
+
+@kernel
+def _replace_by_rarity(values: Floats, rising: Ints) -> None:
+    """In place, since at a million users each copy of the scores takes 800 MB."""
+    first, count = 0, len(rising)
+    while first < count:
+        last = first + 1
+        while last < count and values[rising[last]] == values[rising[first]]:
+            last += 1
+        rarity = -np.log1p(-(first + last) / (2 * count))
+        for at in range(first, last):
+            values[rising[at]] = rarity
+        first = last

@@ -5,9 +5,9 @@ import importlib
 import os
 import sys
 from collections.abc import Sequence
-from importlib import metadata
 from typing import NoReturn
 
+from weaktie import __version__
 from weaktie.errors import InputError
 
 COMMANDS = {
@@ -38,7 +38,7 @@ def main(words: Sequence[str] | None = None) -> int:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="replace")
     parser = Parser(prog="weaktie", description="See what friend recommenders do to a social network.")
-    parser.add_argument("--version", action="version", version=f"weaktie {metadata.version('weaktie')}")
+    parser.add_argument("--version", action="version", version=f"weaktie {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")

@@ -84,8 +84,9 @@ class Recommender:
             raise InputError(obstacle)
         seconds = self.seconds(request.network.size, request.network.link_count) if self.seconds else 0
         if seconds >= 20:
-            progress.report(f"Starting {self.label}, which takes about {progress.duration(seconds)} on two cores")
+            progress.report(f"{self.label} takes about {progress.duration(seconds)} on two cores", notice=True)
         values = {option.key: option.default for option in self.parameters} | self.checked(given or {})
         start = time.perf_counter()
         ranking = self.rank(request, **{key.replace("-", "_"): value for key, value in values.items()})
-        return replace(ranking, seconds=time.perf_counter() - start)
+        # A model that was trained earlier brings its training time along.
+        return replace(ranking, seconds=ranking.seconds + time.perf_counter() - start)

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from importlib import metadata
 
 import pandas as pd
 
+from weaktie import __version__
 from weaktie.analysis.sweep import outcomes
 from weaktie.dataset import Dataset, digest
 from weaktie.errors import InputError
@@ -23,7 +23,7 @@ class Task:
     @cached_property
     def key(self) -> str:
         """Changes with the data, the settings or the release, so that a resumed study reuses only what still holds."""
-        return digest(self.cell, self.dataset.fingerprint, metadata.version("weaktie"))[:32]
+        return digest(self.cell, self.dataset.fingerprint, __version__)[:32]
 
 
 def cell_table(cell: Cell, dataset: Dataset) -> pd.DataFrame:
