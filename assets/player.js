@@ -2,6 +2,8 @@
 
 // Scenes with at most this many nodes are drawn with their names.
 const MOST_LABELLED = 30;
+// Of more arrivals in one step, only some are shown under way. All of them are drawn once they are there.
+const MOST_MOVING = 1000;
 
 // How many of the rising `steps` are at most `step`.
 function upTo(steps, step) {
@@ -159,7 +161,8 @@ class HashtagPlayer extends NetworkView {
   paintArrivals(pen, { senders, receivers, recommended }, at, first, end, progress) {
     const crowd = Math.sqrt(receivers.length / at.zoom);
     pen.lineWidth = clamp(16 / crowd, at.hair, 3);
-    for (let i = first; i < end; i++) {
+    const stride = progress < 1 ? Math.ceil((end - first) / MOST_MOVING) : 1;
+    for (let i = first; i < end; i += stride) {
       const [u, v] = [senders[i], receivers[i]];
       const [x, y] = [at.x, at.y].map((ends) => ends[u] + progress * (ends[v] - ends[u]));
       pen.strokeStyle = pen.fillStyle = recommended[i] ? this.scene.accent : `rgb(${GREY})`;

@@ -3,7 +3,7 @@
 from weaktie.scenario import Scenario
 
 DATA = "two-camps"
-BETAS = (0, 2, 4)
+BETAS = (0, 0.5, 1)
 
 
 def frediech_at(beta: float) -> Scenario:

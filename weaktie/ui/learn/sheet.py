@@ -79,13 +79,13 @@ class Sheet:
             for label, value in counts.items():
                 st.metric(label, value)
             for key in keys:
-                measure, change = MEASURES[key], relative_change(before[key], after[key])
-                short = measure.short.isupper()
+                measure, change = MEASURES[key], change_in(key, before, after)
+                said = percent(change, signed=True).replace("−", "-") if change < 9 else f"×{1 + change:.0f}"
                 st.metric(
-                    f"{measure.label} ({measure.short})" if short else measure.label,
+                    f"{measure.label} ({measure.short})" if measure.short.isupper() else measure.label,
                     measure.show(after[key]),
-                    percent(change or 0, signed=True).replace("−", "-"),
-                    delta_color="orange" if change else "gray",
+                    said,
+                    delta_color="gray" if not change else "blue" if measure.family == "accuracy" else "orange",
                     delta_arrow="off",
                     delta_description=f"from {measure.show(before[key])}",
                     help=measure.explanation,

@@ -36,8 +36,8 @@ def triangles() -> None:
     sheet = Sheet(
         "triangles",
         "Recommenders close triangles",
-        "Fifteen made-up people belong to three clubs. An app suggests one new contact to each of them: whoever has the "
-        "most friends in common with them.",
+        "Fifteen made-up people belong to three clubs. An app suggests one new contact to each of them: whoever has "
+        "the most friends in common with them.",
         f"How many of the {people} suggestions will lead to another club?",
         ("None", "A few", "Most"),
     )
@@ -62,15 +62,14 @@ def triangles() -> None:
     with sheet.picture:
         board.show(board.links(FRIENDSHIPS, "old") + board.links(new, "new", arrow=True), words, closed)
 
-    crossing, by_chance = (
-        int(flows.sum() - flows.trace())
-        for flows in (everyone.flows, experiment.outcome(SCENARIO.but(recommender="random")).flows)
-    )
+    crossing = int(everyone.flows.sum() - everyone.flows.trace())
+    anyone = experiment.ranking(SCENARIO.but(recommender="random")).candidates
+    by_chance = sum(np.mean([is_bridge(u, v) for v in row[row >= 0]]) for u, row in enumerate(anyone))
     sheet.why(
         accepted == people,
         0 if not crossing else 1 if crossing < people / 2 else 2,
         "A friend in common is two sides of a triangle, and the suggestion draws the third. People share most friends "
-        f"with their own club, so {crossing} suggestions leave it, against {by_chance} when they are drawn at random. "
+        f"with their own club, so {crossing} suggestions leave it, against about {by_chance:.0f} if drawn at random. "
         f"The share of triangles left open falls from {before['ccc']:.0%} to {everyone.measures['ccc']:.0%}: the "
         "clubs grow tighter, and no closer.",
         r"$$\text{CCC} = 1 - \frac{\text{closed paths}}{\text{all paths}}$$"
@@ -159,8 +158,9 @@ def even_bridges() -> None:
         moved == len(SPREAD_OUT),
         0 if abs(mixing) > 2 * abs(evenness) else 1 if abs(evenness) > 2 * abs(mixing) else 2,
         f"Mixing asks only how many links leave their club, so it barely moves ({percent(mixing, signed=True)}). "
-        f"Evenness asks whether every pair of clubs gets its share, and it changes by {percent(evenness, signed=True)}. "
-        "A recommender that chased mixing alone could pile bridges onto one pair and leave the runners out.",
+        f"Evenness asks whether every pair of clubs gets its share, and it changes by "
+        f"{percent(evenness, signed=True)}. A recommender that chased mixing alone could pile bridges onto one pair "
+        "and leave the runners out.",
         r"$$\text{CEGC} = 1 - \frac{\sum_j (2j - N - 1)\,x_j}{(N - 1)\sum_j x_j}$$"
         "\n\nThe x are N counts in rising order: the links from each community to each other one, and all links inside "
         "communities as one more. The fraction is their Gini index, a measure of inequality.",

@@ -74,13 +74,14 @@ def echo_chamber() -> None:
     sheet.explain(
         2 if crossing <= 0 else 1 if precision < 0 else 0,
         f"From {dial} = 0 to {values[-1]:g}, suggestions that cross go from {first['crossing']:.1%} to "
-        f"{last['crossing']:.1%}, and precision changes by {percent(precision, signed=True)}. Precision is the share of "
-        "suggestions that people went on to add by themselves, and they mostly add their own side. A rerank trades the "
-        "two after the recommender has run; β does so while it learns.",
+        f"{last['crossing']:.1%}, and precision changes by {percent(precision, signed=True)}. Precision is the share "
+        "of suggestions that people went on to add by themselves, and they mostly add their own side. A rerank trades "
+        "the two after the recommender has run; β does so while it learns.",
         r"$$\text{loss} = \text{mean of } d^{\beta}\,(\text{score} - \text{strength})^2$$"
         "\n\nFRediECH is trained to give each link a score near its strength. The distance d between its two people "
-        f"runs from 0.1 to 0.9, so at β = 0 all links count alike, and at β = 2 the farthest counts {9**2} times as much "
-        "as the nearest.",
+        "runs from 0.1 to 0.9, so at β = 0 all links count alike, and at β = 1 the farthest counts nine times as much "
+        "as the nearest. Pairs with no link are trained towards 0 with the weight (1 − d)^β, so distant strangers are "
+        "marked down least.",
     )
     if obstacle:
         sheet.words.caption(literal(obstacle))
