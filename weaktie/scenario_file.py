@@ -137,7 +137,7 @@ def load(path: str | Path) -> dict[str, Any]:
             keys = parse(file.read(LARGEST + 1))
     except OSError as error:
         raise InputError(f"{path} could not be read: {error.strerror}.") from None
-    return keys | {key: str(Path(path).parent / keys[key]) for key in _paths(keys)}
+    return keys | {key: os.path.join(os.path.dirname(path), keys[key]) for key in _paths(keys)}
 
 
 def for_visitor(content: bytes) -> tuple[dict[str, Any], list[str]]:

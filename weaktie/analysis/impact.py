@@ -124,12 +124,14 @@ def impact(experiment: Experiment, scenario: Scenario, names: Sequence[str] = ()
 
     warning = None
     if flooded.any():
-        worst = int(np.argmax(np.where(flooded, added, 0)))
-        home = partition.labels[worst]
+        # The community with the largest share of flooded members, so that a small one is not lost among the large.
+        home = int(np.argmax(communities["flooded"] / communities["users"]))
+        worst = int(np.argmax(np.where(flooded & (partition.labels == home), added, 0)))
         warning = (
-            f"The rerank floods {counted(int(flooded.sum()), 'account')}. The most flooded is "
-            f"{called(dataset.users['label'].iloc[worst])}, who goes from {counted(before[worst], 'list')} to "
-            f"{after[worst]:,} and belongs to {names[home]}, a community of {counted(partition.sizes[home], 'user')}."
+            f"The rerank floods {counted(int(flooded.sum()), 'account')}, with {communities['flooded'][home]:,} among "
+            f"the {counted(partition.sizes[home], 'member')} of {names[home]}. There, "
+            f"{called(dataset.users['label'].iloc[worst])} goes from {counted(before[worst], 'list')} to "
+            f"{after[worst]:,}."
         )
     sentences = (*_who_pays(communities, activity, scenario.k), *_who_gains(concentration, added))
     return Impact(communities, activity, boosted, concentration, before, after, sentences, warning)

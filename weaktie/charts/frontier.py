@@ -20,9 +20,13 @@ _CURVE = ["recommender", "metric", "scale"]
 _ACROSS, _GAP_ACROSS, _GAP_DOWN = 3, 0.04, 0.2
 
 
+def abbreviation(measure: Measure) -> str:
+    """The measure's name in the papers, if that is an abbreviation."""
+    return measure.short if measure.short[1:] != measure.short[1:].lower() else ""
+
+
 def full_name(measure: Measure) -> str:
-    """A measure's plain name, with its abbreviation if it has one."""
-    return f"{measure.label} ({measure.short})" if measure.short[1:] != measure.short[1:].lower() else measure.label
+    return f"{measure.label} ({measure.short})" if abbreviation(measure) else measure.label
 
 
 def axis(measure: Measure) -> dict[str, Any]:

@@ -40,20 +40,6 @@ def precision_by(groups: pd.DataFrame) -> go.Figure:
     )
 
 
-def exposure_by_community(impact: Impact) -> go.Figure:
-    """How often the average member is recommended, for the communities where that moves most."""
-    table = impact.communities
-    moved = (table["exposure_after"] - table["exposure_before"]).abs().nlargest(MOST_GROUPS)
-    shown = table.loc[moved.index].sort_index()
-    title = "Lists that name the average member"
-    return before_and_after(list(shown["group"]), shown["exposure_before"], shown["exposure_after"], title, ",.1f")
-
-
-def most_boosted(impact: Impact) -> go.Figure:
-    table = impact.boosted
-    return before_and_after(list(table["label"]), table["before"], table["after"], "Lists that name the account", ",")
-
-
 def concentration_table(impact: Impact) -> pd.DataFrame:
     """The share of all slots that the most recommended accounts fill, before and after."""
     accounts = np.unique(np.geomspace(1, len(impact.before), _POINTS).round().astype(int))

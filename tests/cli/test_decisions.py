@@ -1,0 +1,93 @@
+import json
+
+import pytest
+
+from weaktie.cli import main
+
+
+@pytest.fixture
+def printed(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(line):
+        assert main(line.split()) == 0
+        text = capsys.readouterr().out
+        assert not {"nan", "None"} & set(text.split())
+        return json.loads(text) if "--json" in line else text
+
+    return run
+
+
+def test_a_sweeps_points_rise_and_equal_runs(printed):
+    result = printed("sweep demo --lambdas 1,0.3 --json")
+    assert result.keys() == {"points"}
+    assert [point["lambda"] for point in result["points"]] == [0.3, 1]
+    assert result["points"][0].items() >= printed("run demo --json")["reranked"].items()
+    assert len(printed("sweep demo --no-diffusion --json")["points"]) == 21
+
+
+def test_the_choice_is_one_of_the_points_or_null(printed):
+    result = printed("sweep demo --lambdas 0.3,1 --max-loss 0.2 --check --json")
+    assert [point["lambda"] for point in result["points"]] == [0, 0.3, 1]
+    assert result["choice"].items() >= result["points"][1].items()
+    assert result["choice"]["holdout"].keys() == {"loss", "low", "high"}
+    assert result["checks"][0]["after"] == result["choice"]["cegc"]
+    assert printed("sweep demo --lambdas 0.3 --max-loss 0.2 --split none --json")["choice"] is None
+
+
+def test_a_sweep_reads_as_a_table_and_sentences(printed):
+    text = printed("sweep demo --lambdas 0.3,1 --max-loss 0.2 --check")
+    for words in ("0.3 ←", "Choose λ = 0.3", "95% interval", "real new links", "Random swaps at the same loss"):
+        assert words in text
+    assert "Score kept" in printed("sweep demo --lambdas 0.5 --split none --check --lambda 0.5")
+
+
+def test_a_saved_scenario_repeats_a_sweep(printed):
+    first = printed("sweep demo --lambdas 0.4 --metric mc -k 5 --max-loss 0.3 --save-scenario s.toml --json")
+    second = printed("sweep --scenario s.toml --lambdas 0.4 --json")
+    assert second["choice"] | {"seconds": 0} == first["choice"] | {"seconds": 0}
+    assert printed("report --scenario s.toml --lambda 0.15 --json")["lambda"] == 0.15
+
+
+def test_compare_has_a_row_for_each_recommender(printed):
+    result = printed("compare demo --recommenders random,knn --json")
+    assert [row["recommender"] for row in result["rows"]] == ["random", "knn"]
+    assert result["rows"][1].items() >= printed("run demo --json")["baseline"].items()
+    assert (result["against"], result["network"]["precision"]) == ("knn", None)
+    assert {test["recommender"] for test in result["tests"]} == {"random"}
+    text = printed("compare demo --recommenders random --against jaccard")
+    assert "original network" in text
+    assert "below jaccard" in text
+
+
+def test_people_shows_who_pays_and_one_person(printed):
+    everyone = printed("people demo --lambda 0.6 --json")
+    assert sum(group["users"] for group in everyone["communities"]) == printed("run demo --json")["users"]
+    user = everyone["boosted"][0]["user"]
+    one = printed(f"people demo --lambda 0.9 --user {user} --json")
+    assert len(one["swaps"]) == sum(not candidate["before"] for candidate in one["candidates"]) > 0
+    assert one["swaps"][0]["reason"] in printed(f"people demo --lambda 0.9 --user {user}")
+    assert "boosted most" in printed("people demo --split none")
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("sweep demo --lambdas 0,2", "lambda must be"),
+        ("sweep demo --max-loss 5", "max-loss must be"),
+        ("sweep demo --lambda 0.5", "--lambdas"),
+        ("compare demo --recommenders knn,nobody", "no recommender called"),
+        ("compare demo --recommenders jaccard,random --param neighbours=5", "not compared"),
+        ("compare demo --ablations --against knn", "--ablations"),
+        ("report demo --out links.csv", "must end in .html"),
+        ("report demo --out nowhere/report.html", "no folder"),
+        ("report demo --lambda 0.2 --max-loss 0.1", "either"),
+        ("people demo --user nobody-at-all", "No user"),
+    ],
+)
+def test_a_mistake_gets_one_message(line, words, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert main(line.split()) == 2
+    out, err = capsys.readouterr()
+    assert (out, err.count("\n")) == ("", 1)
+    assert words in err

@@ -1,0 +1,136 @@
+"""Several recommenders on the same data, before any rerank."""
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from weaktie.analysis.poster import ORIGINAL
+from weaktie.analysis.significance import Difference, PerUser, differences
+from weaktie.dataset import Dataset
+from weaktie.errors import InputError
+from weaktie.evaluation.glossary import MEASURES
+from weaktie.evaluation.measures import Measures
+from weaktie.evaluation.variety import VARIETY, content_by_user, variety
+from weaktie.experiment import Experiment
+from weaktie.recommenders import RECOMMENDERS, Recommender
+from weaktie.recommenders.text import MODEL_OPTION
+from weaktie.scenario import Scenario
+
+#: Every measure that a row may hold.
+GLOSSARY = MEASURES | VARIETY
+#: The FRediECH paper's four measures of the lists, by whom people interact with and by what they write.
+STRUCTURAL_KEYS = ("novelty", "diversity", "group_novelty", "group_diversity")
+CONTENT_KEYS = tuple(f"content_{key}" for key in STRUCTURAL_KEYS)
+#: A recommender that is expected to take longer than this runs only when asked for.
+QUICK_SECONDS = 8
+_ACCURACY = ("precision", "recall", "ndcg")
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    """One recommender's lists, measured."""
+
+    name: str
+    label: str
+    measures: Measures
+    seconds: dict[str, float] = field(default_factory=dict)
+    per_user: PerUser = field(default_factory=dict)
+    #: Equal for rows that hold the same lists.
+    key: Hashable = None
+
+    def as_json(self) -> dict[str, Any]:
+        return {"recommender": self.name, **self.measures, "seconds": self.seconds}
+
+
+def expected_seconds(entry: Recommender, dataset: Dataset) -> float:
+    return entry.seconds(dataset.network.size, dataset.network.link_count) if entry.seconds else 0.0
+
+
+def is_slow(entry: Recommender, dataset: Dataset) -> bool:
+    """Whether it trains a neural model, reads text through one, or is expected to take long on this data."""
+    return bool({"neural", "text"} & set(entry.needs)) or expected_seconds(entry, dataset) > QUICK_SECONDS
+
+
+def quick_recommenders(dataset: Dataset) -> list[str]:
+    """The recommenders that can run on this data without a long wait, the quickest first."""
+    quick = [entry for entry in RECOMMENDERS.values() if not entry.obstacle(dataset) and not is_slow(entry, dataset)]
+    return [entry.name for entry in sorted(quick, key=lambda entry: expected_seconds(entry, dataset))]
+
+
+def original_row(experiment: Experiment, scenario: Scenario, content: bool = False) -> Row:
+    """The training network alone. As in the FRediECH paper, the held-out links stand for its lists."""
+    measures = experiment.original(scenario).measures | variety(experiment, scenario, None, content)
+    return Row(ORIGINAL, "Original network", measures)
+
+
+def _row(experiment: Experiment, base: Scenario, recommender: str | Recommender, content: bool) -> Row:
+    """One recommender at λ = 0. `base` names the text model, so that every row's text is measured alike."""
+    plain = base.but(recommender=recommender, lam=0.0)
+    key = experiment.outcome_key(plain), content and (dict(base.params).get(MODEL_OPTION.key),)
+
+    def compute() -> Row:
+        outcome, judge = experiment.outcome(plain), experiment.judge(plain)
+        lists, accuracy = outcome.lists, judge.accuracy(outcome.lists)
+        per_user = {name: np.where(accuracy.judged, getattr(accuracy, name), np.nan) for name in _ACCURACY}
+        per_user |= {"novelty": judge.novelty(lists), "diversity": judge.diversity(lists)}
+        if content:
+            per_user |= content_by_user(experiment, base, lists)
+        measures = outcome.measures | variety(experiment, base, lists, content)
+        seconds = {"recommend": experiment.ranking(plain).seconds, **outcome.seconds}
+        return Row(plain.entry.name, plain.entry.label, measures, seconds, per_user, key)
+
+    return experiment.remember(("row", key), compute)
+
+
+def compare(
+    experiment: Experiment, scenario: Scenario, recommenders: Iterable[str | Recommender], content: bool = False
+) -> Iterator[Row]:
+    """The original network's row, then each recommender's as it finishes.
+
+    The scenario's parameters apply to its own recommender. `content` adds the measures that read the posts' text.
+    """
+    entries = {}
+    for recommender in recommenders:
+        each = scenario.but(recommender=recommender, params=())
+        if obstacle := each.entry.obstacle(experiment.dataset):
+            raise InputError(obstacle)
+        entries[each.entry.name] = each.recommender
+    content = content and experiment.dataset.has_text
+    yield original_row(experiment, scenario, content)
+    for recommender in entries.values():
+        yield _row(experiment, scenario, recommender, content)
+
+
+def accuracy_columns(scenario: Scenario) -> tuple[str, ...]:
+    return ("precision_all", "recall_all", "ndcg") if scenario.average == "all" else _ACCURACY
+
+
+def most_precise(rows: Sequence[Row]) -> str | None:
+    """The recommender to test against when none is named: the most precise, or else the first."""
+    offered = [each for each in rows if each.name != ORIGINAL]
+    return max(offered, key=lambda each: each.measures["precision"] or 0).name if offered else None
+
+
+def significance(rows: Sequence[Row], against: str) -> list[Difference]:
+    """Paired tests of every other row against one, in accuracy and in individual novelty and diversity."""
+    values = {each.name: each.per_user for each in rows if each.name != ORIGINAL}
+    if against not in values:
+        raise InputError(f"against must be one of the recommenders compared ({', '.join(values)}), not {against!r}.")
+    return differences(values, against)
+
+
+def comparison_table(rows: Iterable[Row]) -> pd.DataFrame:
+    """One row a recommender: its name, label, every measure, and the seconds it took to recommend."""
+    records = [
+        {"recommender": each.name, "label": each.label, **each.measures, "seconds": each.seconds.get("recommend")}
+        for each in rows
+    ]
+    numbers = [*GLOSSARY, "seconds"]
+    return pd.DataFrame(records, columns=["recommender", "label", *numbers]).astype(dict.fromkeys(numbers, float))
+
+
+def significance_table(tests: Iterable[Difference]) -> pd.DataFrame:
+    return pd.DataFrame(map(asdict, tests), columns=list(Difference.__annotations__))
