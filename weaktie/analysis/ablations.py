@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from weaktie import progress
+from weaktie.analysis.echo import TYPE_LABELS
 from weaktie.dataset import Dataset
 from weaktie.errors import InputError
 from weaktie.evaluation.accuracy import accuracy
@@ -20,8 +21,6 @@ from weaktie.scenario import Scenario
 
 ACCURACY = ("precision", "recall", "ndcg")
 COLUMNS = (*(MEASURES[key] for key in (*ACCURACY, "novelty", "diversity")), *VARIETY.values())
-
-_PLURALS = {"reply": "replies", "mention": "mentions", "repost": "reposts"}
 
 
 @dataclass(frozen=True)
@@ -59,7 +58,7 @@ def planned(dataset: Dataset, text: bool = True) -> list[Variant]:
         variants.append(Variant("no-text", "No text", {"text": False}))
     for choice in TYPE_CHOICES:
         if set(types := choice.split("-")) < set(types_present(dataset)):
-            label = " and ".join(_PLURALS[name] for name in types).capitalize() + " only"
+            label = " and ".join(TYPE_LABELS[name] for name in types).capitalize() + " only"
             variants.append(Variant(choice, label, {"types": choice}))
     return variants
 
@@ -68,7 +67,12 @@ def full_model(scenario: Scenario) -> Scenario:
     """The scenario that the variants start from. Of FRediECH's own settings it keeps those that are no ablation."""
     given = dict(scenario.params) if scenario.recommender == frediech.name else {}
     shared = {key: value for key, value in given.items() if key not in ("types", "wide", "dual", "negatives")}
-    return scenario.but(recommender=frediech.name, params=shared, lam=0.0)
+    return scenario.but(recommender=frediech.name, params=shared, lam=0.0, metric=None, scale=None)
+
+
+def variant_scenarios(base: Scenario, variant: Variant, seeds: int) -> list[Scenario]:
+    params = dict(base.params) | dict(variant.changes)
+    return [base.but(params=params, seed=(base.seed + offset) % 2**31) for offset in range(seeds)]
 
 
 def ablations(experiment: Experiment, scenario: Scenario, seeds: int = 1) -> Iterator[AblationRow]:
@@ -80,9 +84,8 @@ def ablations(experiment: Experiment, scenario: Scenario, seeds: int = 1) -> Ite
     variants = planned(experiment.dataset, text)
     for number, variant in enumerate(variants):
         runs, seconds = [], []
-        for offset in range(seeds):
+        for offset, changed in enumerate(variant_scenarios(base, variant, seeds)):
             progress.report(f"Ablation: {variant.label}", number * seeds + offset, len(variants) * seeds)
-            changed = base.but(params=dict(base.params) | dict(variant.changes), seed=(base.seed + offset) % 2**31)
             ranking = experiment.ranking(changed)
             lists, relevant = ranking.top(base.k), experiment.judge(base).relevant
             if types := variant.changes.get("types"):  # a type left out leaves the held-out links too

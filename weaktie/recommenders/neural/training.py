@@ -81,12 +81,16 @@ class Training:
     def done(self) -> bool:
         return MODELS.holds(self.request.dataset, self.key)
 
+    def trained(self) -> Arrays:
+        """The model's tables, trained now if they are not kept."""
+        if not self.interactions.nnz:
+            raise InputError("A neural model needs at least one training link.")
+        return MODELS.get(self.request.dataset, self.key, self._train, self.keep)
+
     def rank(self) -> Ranking:
         """Everyone's best candidates. If the model was trained before, `seconds` is how long that took."""
         request, before = self.request, self.done
-        if not self.interactions.nnz:
-            raise InputError("A neural model needs at least one training link.")
-        trained = MODELS.get(request.dataset, self.key, self._train, self.keep)
+        trained = self.trained()
         progress.report("Scoring candidates")
         from weaktie.recommenders.neural.device import device_note
         from weaktie.recommenders.neural.scoring import best_candidates

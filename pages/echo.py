@@ -1,0 +1,19 @@
+"""Do people interact with their own side, and do the recommendations change that?"""
+
+from weaktie.ui import controls, frame
+from weaktie.ui.echo import ablation_table
+from weaktie.ui.echo.chambers import Chambers
+from weaktie.ui.view import current
+
+frame.enter()
+controls.bar()
+
+view = current()
+chambers = Chambers(view)
+
+chambers.headline()
+chambers.network()
+chambers.before_and_after()
+chambers.types()
+chambers.small_print()
+ablation_table.show(view)

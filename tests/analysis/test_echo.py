@@ -1,0 +1,45 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from tests.networks import dataset_of
+from weaktie.analysis.echo import centred_leanings, community_echo, echo, pooled, sentence
+from weaktie.network import Partition, link_matrix
+from weaktie.ranking import Lists
+
+LEANING = np.array([-1, -0.5, 1, 0, np.nan])
+INTERACTIONS = link_matrix([0, 0, 0, 1, 2, 2, 4], [1, 2, 4, 0, 3, 0, 0], 5, [3, 1, 9, 1, 1, 1, 9])
+
+
+def test_a_case_worked_by_hand():
+    found = echo(INTERACTIONS, LEANING)
+    consumed = [(3 * -0.5 + 1) / 4, -1, -0.5]
+    np.testing.assert_allclose(found.consumed, [*consumed, np.nan, np.nan])
+    assert found.correlation == pytest.approx(np.corrcoef(LEANING[:3], consumed)[0, 1])
+    assert (found.left, found.right, found.same_side) == (4 / 5, 0, 4 / 7)
+
+
+def test_a_recommended_link_counts_once():
+    dataset = dataset_of([(0, 1), (0, 1), (0, 1), (1, 0)], 3)
+    lists = Lists(np.int32([[2], [-1], [-1]]), np.zeros((3, 1), np.int16))
+    assert echo(pooled(dataset, lists), LEANING[:3]).left == 4 / 5
+
+
+def test_what_is_undefined_has_no_number():
+    lonely = echo(link_matrix([0], [4], 5), LEANING)
+    assert (lonely.correlation, lonely.left, lonely.same_side, lonely.measured.any()) == (None, None, None, False)
+    assert "no sides to compare" in sentence([None, None], True, "Popularity", 0)
+    assert echo(link_matrix([0, 1], [2, 2], 5), LEANING).correlation is None
+
+
+@pytest.mark.parametrize(
+    ("given", "centred"), [([-1, 0.5, 3], [-1, 0.5, 3]), ([1, 7, np.nan], [-3, 3, np.nan]), ([2, 2, np.nan], None)]
+)
+def test_leanings_are_centred(given, centred):
+    users = pd.DataFrame({"label": list("abc"), "leaning": given})
+    np.testing.assert_array_equal(centred_leanings(dataset_of([(0, 2)], users=users)), centred)
+
+
+def test_communities_stand_in_for_sides():
+    found = community_echo(INTERACTIONS, Partition(np.array([0, 0, 1, 1, 0])))
+    assert (found.counts.tolist(), found.same_side) == ([[22, 1], [1, 1]], 23 / 25)

@@ -1,0 +1,99 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from tests.networks import dataset_of, matrix_of, random_links
+from weaktie import progress
+from weaktie.errors import InputError
+from weaktie.recommenders import Request, find_recommender
+from weaktie.recommenders.neural import kept
+from weaktie.recommenders.neural.training import Training
+from weaktie.recommenders.second_paper import frediech, is_trained
+
+LINKS = random_links(0, 30, 0.2)
+QUICK = {"epochs": 1}
+diffnet = find_recommender("diffnet")
+
+
+@pytest.fixture(autouse=True)
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("WEAKTIE_CACHE", str(tmp_path))
+    return tmp_path
+
+
+def run(entry, request, **params):
+    """The ranking, and how many training steps it took."""
+    steps = []
+    with progress.listen(steps.append):
+        ranking = entry(request, QUICK | params)
+    return ranking, sum(step.loss is not None for step in steps)
+
+
+def test_a_model_is_trained_once_and_says_what_it_lacked():
+    request = Request(dataset_of(LINKS))
+    first, steps = run(diffnet, request)
+    assert steps == 20
+    assert "no text" in first.notes[0]
+    assert "Running on the" in first.notes[-1]
+
+    again = Request(dataset_of(LINKS), depth=5, k=5)
+    assert is_trained(diffnet, again, QUICK)
+    second, steps = run(diffnet, again)
+    assert steps == 0
+    assert (second.candidates == first.candidates[:, :5]).all()
+
+    assert not is_trained(diffnet, replace(request, seed=1), QUICK)
+    assert not is_trained(diffnet, request, QUICK | {"negatives": 2})
+    assert not is_trained(diffnet, Request(dataset_of(LINKS[1:], 30)), QUICK)
+
+
+def test_an_upload_reaches_the_disk_only_when_asked(cache):
+    request = Request(dataset_of(LINKS, private=True))
+    run(diffnet, request)
+    assert not list(cache.iterdir())
+    assert not is_trained(diffnet, Request(dataset_of(LINKS, private=True)), QUICK)
+    assert run(diffnet, request, keep=True)[1] == 0
+    assert is_trained(diffnet, Request(dataset_of(LINKS, private=True)), QUICK)
+
+
+def test_cancelling_stops_at_once_and_keeps_nothing(cache):
+    done = []
+
+    def cancel_at_the_third_step(step):
+        done.append(step.done)
+        if step.done == 3:
+            raise progress.Cancelled
+
+    with progress.listen(cancel_at_the_third_step), pytest.raises(progress.Cancelled):
+        diffnet(Request(dataset_of(LINKS)), QUICK)
+    assert max(done) == 3
+    assert not list(cache.iterdir())
+
+
+def test_a_damaged_or_outdated_file_is_made_again(cache, monkeypatch):
+    dataset, made = dataset_of(LINKS), iter(range(9))
+
+    def get():
+        return kept.MODELS.get(dataset, "key", lambda: {"value": np.array(next(made))})
+
+    assert get() == get() == {"value": 0}
+    (cache / "models" / "key.npz").write_bytes(b"cut off")
+    assert get() == {"value": 1}
+    monkeypatch.setattr(kept, "FORMAT", kept.FORMAT + 1)
+    assert get() == get() == {"value": 2}
+
+
+def test_the_smallest_network_gets_lists():
+    ranking, _ = run(frediech, Request(dataset_of([(0, 1)], 3), depth=3, k=1))
+    assert [sorted(row) for row in ranking.candidates.tolist()] == [[-1, -1, 2], [-1, -1, 2], [-1, 0, 1]]
+    assert "no types" in ranking.notes[0]
+
+
+def test_types_choose_the_links_that_train():
+    typed = {"reply": matrix_of(LINKS[:20], 30), "mention": matrix_of(LINKS[20:], 30), "repost": matrix_of([], 30)}
+    request = Request(dataset_of(LINKS, 30, typed=typed))
+    assert len(Training("frediech.FRediECH", request, 1, types="all").settings["by_type"]) == 2
+    assert (Training("frediech.FRediECH", request, 1, types="reply").interactions != typed["reply"]).nnz == 0
+    with pytest.raises(InputError, match=r"repost before the split\. It has: reply, mention"):
+        frediech(request, {"types": "mention-repost"})

@@ -1,0 +1,107 @@
+"""The echo-chamber check: do users interact with those who lean as they do, before and after recommendations?"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from weaktie.analysis.wording import percent
+from weaktie.dataset import Dataset
+from weaktie.network import Floats, Partition, row_numbers
+from weaktie.ranking import Lists
+
+TYPE_LABELS = {"reply": "Replies", "mention": "Mentions", "repost": "Reposts"}
+
+
+def centred_leanings(dataset: Dataset) -> Floats | None:
+    """Each user's leaning with 0 as the centre and NaN if unknown, or None unless at least two differ.
+
+    A scale that does not run through 0, such as 1 to 7, is centred on the middle of its range.
+    """
+    if "leaning" not in dataset.users or dataset.users["leaning"].nunique() < 2:
+        return None
+    leaning = dataset.users["leaning"].to_numpy(float)
+    low, high = np.nanmin(leaning), np.nanmax(leaning)
+    return leaning if low < 0 < high else leaning - (low + high) / 2
+
+
+def by_type(dataset: Dataset) -> dict[str, sparse.csr_array]:
+    """The training interactions of each type that has any, by the type's label."""
+    return {TYPE_LABELS[name]: links for name, links in dataset.typed.items() if links.nnz}
+
+
+def pooled(dataset: Dataset, lists: Lists) -> sparse.csr_array:
+    """The training interactions of all types, and one more for each recommended link."""
+    return dataset.network.weights + lists.matrix().sorted_indices()
+
+
+@dataclass(frozen=True, eq=False)
+class Echo:
+    """Own leaning against the leaning consumed, over the interactions whose two ends have a known leaning."""
+
+    own: Floats
+    #: The mean leaning of those each user interacts with, by interaction; NaN if either leaning is unknown.
+    consumed: Floats
+    #: Pearson's r over users.
+    correlation: float | None
+    #: The share of interactions that stay on the actor's side: from the left, from the right, and from either.
+    left: float | None
+    right: float | None
+    same_side: float | None
+
+    @property
+    def measured(self) -> np.ndarray:
+        return ~np.isnan(self.consumed)
+
+    def table(self, dataset: Dataset) -> pd.DataFrame:
+        columns = {"user": dataset.network.ids, "leaning": self.own, "leaning_consumed": self.consumed}
+        return pd.DataFrame(columns)[self.measured]
+
+
+def echo(interactions: sparse.csr_array, leaning: Floats) -> Echo:
+    actors, targets, size = row_numbers(interactions), interactions.indices, len(leaning)
+    known = ~np.isnan(leaning[actors] + leaning[targets])
+    actors, theirs, weights = actors[known], leaning[targets[known]], interactions.data[known]
+    totals = np.bincount(actors, weights, size)
+    consumed = np.divide(np.bincount(actors, weights * theirs, size), totals, np.full(size, np.nan), where=totals > 0)
+    pairs = np.stack((leaning, consumed))[:, totals > 0]
+    varies = pairs.size and np.ptp(pairs, axis=1).min() > 1e-12
+    side, stays = np.sign(leaning[actors]), np.sign(leaning[actors]) == np.sign(theirs)
+    shares = (_share(weights[chosen], stays[chosen]) for chosen in (side < 0, side > 0, side != 0))
+    return Echo(leaning, consumed, float(np.corrcoef(pairs)[0, 1]) if varies else None, *shares)
+
+
+@dataclass(frozen=True, eq=False)
+class CommunityEcho:
+    """The same check with communities for sides."""
+
+    #: Interactions from each community (rows) to each community (columns).
+    counts: Floats
+    #: The share of interactions that stay inside the actor's community.
+    same_side: float | None
+
+
+def community_echo(interactions: sparse.csr_array, partition: Partition) -> CommunityEcho:
+    own, theirs = partition.labels[row_numbers(interactions)], partition.labels[interactions.indices]
+    counts = sparse.coo_array((interactions.data, (own, theirs)), (partition.count,) * 2).toarray()
+    return CommunityEcho(counts, _share(interactions.data, own == theirs))
+
+
+def _share(weights: Floats, chosen: np.ndarray) -> float | None:
+    return float(weights[chosen].sum() / weights.sum()) if weights.sum() else None
+
+
+def share_in_words(share: float | None) -> str:
+    """A share to a tenth of a percent, since ten links a user move it little."""
+    return "undefined" if share is None else f"{share:.1%}" if 0.1 <= share < 1 else percent(share)
+
+
+def sentence(shares: list[float | None], by_leaning: bool, recommender: str, lam: float) -> str:
+    """The same-side share in words: in training, with the recommender's lists, and if given, with the rerank's."""
+    where = "on the user's own side" if by_leaning else "inside the user's own community"
+    if shares[0] is None:
+        return "No interaction joins two users whose leanings are known, so there are no sides to compare."
+    before, after, *reranked = map(share_in_words, shares)
+    ending = f", and {reranked[0]} after the rerank at λ = {lam:g}" if reranked else ""
+    return f"{before} of interactions stay {where}. With the lists of {recommender} it is {after}{ending}."
