@@ -18,7 +18,6 @@ for tab, draw in zip(
 ):
     with tab:
         draw()
-st.divider()
 
 view = current()
 records = desk.records()

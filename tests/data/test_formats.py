@@ -224,7 +224,7 @@ def test_a_file_cut_off_anywhere_is_read_or_refused_but_never_crashes(way):
 
 
 def test_a_missing_file_and_a_folder_are_named(tmp_path):
-    with pytest.raises(InputError, match="no file or sample called dmeo. The samples are demo"):
+    with pytest.raises(InputError, match=r"no file or sample called dmeo. The samples are demo"):
         read("dmeo")
     with pytest.raises(InputError, match="could not be opened"):
         read(tmp_path)

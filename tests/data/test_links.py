@@ -52,7 +52,7 @@ def test_ids_are_text_and_numbered_in_order(content, ids):
     "content", ["a,b\n9.06e+17,1\n", "source;target\n9,06E+17;1\n", pd.DataFrame({"source": [9.06e17], "target": [1]})]
 )
 def test_ids_that_were_ruined_get_a_message(content):
-    with pytest.raises(InputError, match="rounded to numbers such as 9.06"):
+    with pytest.raises(InputError, match=r"rounded to numbers such as 9.06"):
         records_of(content)
 
 
@@ -87,7 +87,7 @@ def test_day_and_month_are_settled_for_the_whole_column_or_asked_for():
     assert months(["01/02/2024", "13/03/2024"]) == [2, 3]
     assert months(["01/02/2024", "03/13/2024"]) == [1, 3]
     assert months(["01/02/2024"], day_first=False) == [1]
-    with pytest.raises(AmbiguousDates, match="01/02/2024.*--day-first"):
+    with pytest.raises(AmbiguousDates, match=r"01/02/2024.*--day-first"):
         months(["01/01/2024", "01/02/2024"])
     with pytest.raises(InputError, match="03/13/2024” in row 2"):
         months(["13/03/2024", "03/13/2024"])

@@ -46,7 +46,7 @@ def test_a_sample_is_downloaded_only_when_asked(published):
 def test_a_changed_file_is_not_kept(published):
     sample, served = published
     (served / "test.txt").write_text("Moved")
-    with pytest.raises(InputError, match="test.txt does not match its checksum"):
+    with pytest.raises(InputError, match=r"test.txt does not match its checksum"):
         sample.download()
     assert [path.name for path in sample.download_folder.iterdir()] == ["train.txt"]
 

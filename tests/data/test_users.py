@@ -26,7 +26,7 @@ def test_two_sides_become_minus_one_and_one(sides):
 
 @pytest.mark.parametrize("what", ["users", "communities"])
 def test_a_table_with_other_ids_is_refused_with_examples_of_both(what):
-    with pytest.raises(InputError, match="0 of 2 are in it.*“1”, “2”.*“NA”, “ana”"):
+    with pytest.raises(InputError, match=r"0 of 2 are in it.*“1”, “2”.*“NA”, “ana”"):
         records_of(LINKS, **{what: "user,community\n1,x\n2,y\n"})
 
 
@@ -49,5 +49,5 @@ def test_communities_may_be_a_mapping_but_a_user_has_only_one():
 
 
 def test_an_unknown_community_column_lists_the_known_ones():
-    with pytest.raises(InputError, match="no column “party”. They have: label, desk"):
+    with pytest.raises(InputError, match=r"no column “party”. They have: label, desk"):
         dataset_from(LINKS, users="user,desk\nana,x\n", community_column="party")

@@ -66,6 +66,7 @@ def activity(table: pd.DataFrame) -> go.Figure:
         barmode="stack",
         bargap=0.1,
         showlegend=len(traces) > 1,
+        legend={"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "traceorder": "normal"},
         xaxis={"fixedrange": True},
         yaxis={"title": {"text": "Interactions"}, "fixedrange": True},
     )
@@ -119,7 +120,7 @@ def community_sizes(partition: Partition, names: Sequence[str]) -> go.Figure:
     return theme.figure(
         [trace],
         height=max(200, 80 + 30 * len(shown)),
-        margin=theme.LAYOUT["margin"] | {"t": 16},  # type: ignore[operator]
+        margin={"l": 10, "r": 10, "t": 16, "b": 10},
         xaxis={"title": {"text": "Users"}, "fixedrange": True},
         yaxis=theme.BARE_AXIS | labels | {"autorange": "reversed"},
     )

@@ -127,7 +127,7 @@ def distinct_ids(parts: Iterable[pa.Array]) -> pa.Array:
 
 
 def _loosely(ids: pa.Array) -> pa.Array:
-    """Ids without the differences that a reader overlooks: case, a leading "@", and how accents and spaces are stored."""
+    """Ids without what a reader overlooks: case, a leading "@", and how accents and spaces are stored."""
     if not pc.all(pc.string_is_ascii(ids), min_count=0).as_py():
         ids = pa.array([unicodedata.normalize("NFKC", each) for each in ids.to_pylist()], pa.string())
     return pc.utf8_ltrim(pc.utf8_lower(ids), "@")

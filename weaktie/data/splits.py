@@ -13,13 +13,13 @@ from weaktie.data.options import DataOptions
 from weaktie.data.records import Records
 from weaktie.data.scores import coverage, leaves_out
 from weaktie.data.users import communities_of, community_column
-from weaktie.data.values import format_time, parse_times
+from weaktie.data.values import parse_times, show_time
 from weaktie.dataset import INTERACTION_TYPES, Dataset, Split
 from weaktie.errors import InputError
 from weaktie.network import Ints, Network, link_matrix, pattern
 
 _NO_SPLIT = Split("none", "Nothing is held out: every link is used for training.")
-_LIVE = (
+LIVE = (
     "The scores leave out every held-out link, as those of a live system do when it skips people who are linked "
     "already. Precision would be 0 whatever λ is"
 )
@@ -60,8 +60,8 @@ def split(records: Records, options: DataOptions | None = None, private: bool = 
     if dataset.scores is not None and leaves_out(dataset.scores, dataset.held_out):
         if options.split is None:
             whole = split(records, options.but(split="none"), private)
-            return replace(whole, notes=(f"{_LIVE}, so no split is used.", *whole.notes))
-        notes.append(f"{_LIVE}; choose no split.")
+            return replace(whole, notes=(f"{LIVE}, so no split is used.", *whole.notes))
+        notes.append(f"{LIVE}; choose no split.")
     if covered := coverage(dataset):
         notes.append(str(covered))
     return replace(dataset, notes=tuple(notes))
@@ -103,8 +103,7 @@ def _hold_out(records: Records, options: DataOptions, notes: list[str]) -> tuple
     elif test is not None:
         how = Split("file", f"The links in {records.tables['test'].name} are held out.", time)
     elif time is not None and links.times is not None:
-        when = format_time(time).replace("T00:00:00Z", "").replace("T", " ").replace("Z", " UTC")
-        how = Split("time", f"Interactions from {when} on are held out ({held.mean():.0%} of them).", time)
+        how = Split("time", f"Interactions from {show_time(time)} on are held out ({held.mean():.0%} of them).", time)
         if untimed := int(np.isnan(links.times).sum()):
             notes.append(f"{untimed:,} interactions have no time, and are used for training.")
     else:
@@ -114,7 +113,7 @@ def _hold_out(records: Records, options: DataOptions, notes: list[str]) -> tuple
 
 
 def _start(links: Interactions) -> str:
-    return "no time" if links.times is None else format_time(float(np.nanmin(links.times)))
+    return "no time" if links.times is None else show_time(float(np.nanmin(links.times)))
 
 
 def _parse_split(options: DataOptions) -> float:

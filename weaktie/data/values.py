@@ -118,6 +118,11 @@ def format_time(seconds: float) -> str:
     return pd.Timestamp(round(seconds * 1e6), unit="us").isoformat() + "Z"
 
 
+def show_time(seconds: float) -> str:
+    """A time for reading, without the time of day if it is midnight."""
+    return format_time(seconds).replace("T00:00:00Z", "").replace("T", " ").replace("Z", " UTC")
+
+
 def _year_first(texts: pd.Series, day_first: bool | None, where: str) -> pd.Series:
     """Rewrite dates such as 13/02/2024 in ISO order, with one decision for the whole column."""
     dated = texts.str.contains(_DAY_AND_MONTH.replace("(", "(?:"))

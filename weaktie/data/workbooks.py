@@ -35,7 +35,7 @@ def read_workbook(file: Upload, what: str, sheet: str | None, header: bool | Non
         names = book.sheet_names
 
         def rows_of(name: str, count: int | None = None) -> list[list[Any]]:
-            return book.get_sheet_by_name(name).to_python(nrows=count)
+            return book.get_sheet_by_name(name, load_merged_cells=False).to_python(nrows=count)
 
         def named_for(job: str) -> str | None:
             return next((name for usual in _SHEETS[job] for name in names if plain(name) == usual), None)

@@ -13,6 +13,7 @@ from weaktie.export.tables import EXCEL_ROWS
 from weaktie.scenario import Scenario
 from weaktie.ui import sources, waiting
 from weaktie.ui.data import desk
+from weaktie.ui.hosting import shared_sample
 from weaktie.ui.text import section
 from weaktie.ui.view import View
 
@@ -65,7 +66,7 @@ def _refitted(view: View) -> View:
     name, options = sources.chosen(), desk.options()
     if name in SAMPLES:
         whole = options.but(split="none")
-        source = waiting.wait("Refitting", view.key("refit"), lambda: sources.shared_sample(name, whole))
+        source = waiting.wait("Refitting", view.key("refit"), lambda: shared_sample(name, whole))
         return View(source.experiment, view.scenario, source.identity)
     records, identity = desk.records(), view.key("refit")
     experiment = waiting.wait(

@@ -6,7 +6,9 @@ import streamlit as st
 
 from weaktie.charts import data as charts
 from weaktie.data import SAMPLES, Records, coverage
+from weaktie.data.splits import LIVE
 from weaktie.data.table import Finding
+from weaktie.settings import arguments
 from weaktie.ui import figures, sources
 from weaktie.ui.data import desk
 from weaktie.ui.text import literal, notes, section
@@ -26,24 +28,29 @@ def heading(view: View, records: Records) -> None:
         ("Training links", dataset.network.link_count, "The network that recommenders and communities start from."),
         ("Held-out links", held_out, "New links between these users that could have been recommended."),
     ]
-    with st.container(horizontal=True, key="data-counts"):
+    _counts(counts)
+
+
+def _counts(counts: list[tuple[str, int, str]]) -> None:
+    with st.container(horizontal=True):
         for label, count, explanation in counts:
             st.metric(label, f"{count:,}", help=explanation)
 
 
 def findings(view: View, records: Records) -> None:
-    section("What was merged and dropped", "Open a line to see example rows.")
     found = [
         (verb, table.name, finding)
         for table in records.tables.values()
         for verb, some in (("Merged", table.merged), ("Dropped", table.dropped))
         for finding in some
     ]
+    section(
+        "What was merged and dropped",
+        "Open a line to see example rows." if found else "Nothing: every row was used as it is.",
+    )
     for verb, name, finding in found:
         _finding(verb, name, finding)
-    if not found:
-        st.markdown("Every row was used as it is.")
-    notes(note for note in view.dataset.notes if not note.startswith(("Rows left out of", "The scores offer")))
+    notes(note for note in view.dataset.notes if not note.startswith(("Rows left out of", "The scores offer", LIVE)))
 
 
 def _finding(verb: str, name: str, finding: Finding) -> None:
@@ -57,16 +64,17 @@ def scores(view: View) -> None:
     if covered is None:
         return
     section("Your scores", "How much of the training network they reach.")
-    counts = {
-        "Candidates": (covered.usable, "Scored pairs that can be recommended."),
-        "Linked already": (covered.known, "Scored pairs that are left out, because the two know each other."),
-        "Users to rerank": (covered.users - covered.without - covered.too_few, f"With over {covered.k} candidates."),
-        "Users with too few": (covered.too_few, f"With {covered.k} candidates or fewer, λ has nothing to choose."),
-        "Users with none": (covered.without, "They get no recommendations."),
-    }
-    with st.container(horizontal=True):
-        for label, (count, explanation) in counts.items():
-            st.metric(label, f"{count:,}", help=explanation)
+    counts = [
+        ("Candidates", covered.usable, "Scored pairs that can be recommended."),
+        ("Linked already", covered.known, "Scored pairs that are left out, because the two know each other."),
+        ("Users to rerank", covered.users - covered.without - covered.too_few, f"With over {covered.k} candidates."),
+        ("Users with too few", covered.too_few, f"With {covered.k} candidates or fewer, λ has nothing to choose."),
+        ("Users with none", covered.without, "They get no recommendations."),
+    ]
+    _counts(counts)
+    for note in view.dataset.notes:
+        if note.startswith(LIVE):
+            st.info(literal(note))
 
 
 def degrees(view: View) -> None:
@@ -83,4 +91,4 @@ def command() -> None:
     elif name not in SAMPLES:
         return
     section("The same from the command line")
-    st.code(shlex.join(["weaktie", "run", name, *desk.options().to_arguments()]), "text", wrap_lines=True)
+    st.code(shlex.join(["weaktie", "run", name, *arguments(desk.options().to_keys())]), "text", wrap_lines=True)

@@ -77,8 +77,8 @@ def _editor(view: View, table: pd.DataFrame) -> None:
         st.session_state["name_edits"] += 1
 
     columns = {
-        "Name": st.column_config.TextColumn(max_chars=60, width="medium"),
-        "Users": st.column_config.NumberColumn(format="localized", width="small"),
+        "Name": st.column_config.TextColumn(max_chars=60),
+        "Users": st.column_config.NumberColumn(format="localized"),
     }
     with st.container(key="community-names"):
         st.data_editor(

@@ -9,7 +9,7 @@ import streamlit as st
 from weaktie.charts import data as charts
 from weaktie.data import Records
 from weaktie.data.splits import default_time
-from weaktie.data.values import format_time
+from weaktie.data.values import format_time, show_time
 from weaktie.network import Floats
 from weaktie.ui import controls, figures, sources
 from weaktie.ui.data import desk
@@ -62,8 +62,7 @@ def _time_slider(times: Floats, now: float) -> None:
     edges = edges[(edges > np.nanmin(times)) & (edges <= np.nanmax(times))]
     steps = {format_time(time): time for time in np.union1d(edges, [now]).tolist()}
     if len(steps) > 1:
-        whole_days = not (edges % 86400).any()
-        shown = {text: text[:10] if whole_days else text[:19].replace("T", " ").rstrip("Z") for text in steps}
+        shown = {text: show_time(time) for text, time in steps.items()}
         option(st.select_slider, "split", format_time(now), label="Hold out from", options=steps, format_func=shown.get)
 
 

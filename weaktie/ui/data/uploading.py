@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from weaktie.data import Upload
-from weaktie.data.columns import LAYOUTS
+from weaktie.data.columns import LAYOUTS, plain
 from weaktie.data.table import Table
 from weaktie.ui import controls, frame, sources
 from weaktie.ui.data import desk
@@ -114,7 +114,7 @@ def _previews(draft: desk.Draft) -> None:
             continue
         with st.container(border=True, key=f"preview-{what}"):
             with st.container(horizontal=True, vertical_alignment="bottom"):
-                st.markdown(f"**{literal(file.name)}**", width=170)
+                st.markdown(f"**{literal(file.name)}**", width=150)
                 for role in LAYOUTS[table.layout].names if table else ():
                     _role_menu(what, table, role)  # type: ignore[arg-type]
                 if what == "data":
@@ -142,7 +142,10 @@ def _role_menu(what: str, table: Table, role: str) -> None:
 def _cells(table: Table) -> None:
     """The first rows, with the columns that are used in front and under their roles."""
     rows = table.preview().head(5)
-    used = {name: f"{_role_label(role)}: {name}" for role, name in table.roles.items()}
+    used = {
+        name: name if plain(name) == plain(role) else f"{_role_label(role)} ({name})"
+        for role, name in table.roles.items()
+    }
     rows = rows[[*used, *(name for name in rows if name not in used)][:40]]
     st.dataframe(rows.rename(columns=used), hide_index=True, row_height=28)
 
