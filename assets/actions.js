@@ -1,6 +1,9 @@
 // Copy link and Reset, in the header of every page.
 export default function ({ parentElement, data, setTriggerValue }) {
   const [copy, reset] = parentElement.querySelectorAll("button");
+  // Streamlit shows its theme's colours to components only, and runs this again when the theme changes.
+  const background = getComputedStyle(copy).getPropertyValue("--st-background-color");
+  document.body.style.setProperty("--page-background", background);
   reset.onclick = () => setTriggerValue("reset", true);
   copy.onclick = () => {
     // navigator.clipboard exists only on https and localhost, and a classroom has neither.

@@ -1,9 +1,10 @@
 """A real server on loopback and a real browser, in which a request to anywhere else fails the test."""
 
+import os
 import re
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.browser.driving import launch, running_server
 
@@ -20,7 +21,12 @@ def server(own_cache):
 @pytest.fixture(scope="package")
 def browser():
     with sync_playwright() as playwright:
-        browser = launch(playwright)
+        try:
+            browser = launch(playwright)
+        except Error:
+            if os.environ.get("CI"):
+                raise
+            pytest.skip("Chromium could not be started; install it with: python -m playwright install chromium")
         yield browser
         browser.close()
 

@@ -80,7 +80,8 @@ def ribbons(sides: Sequence[Ints], titles: Sequence[str], names: Sequence[str], 
             **theme.BARE_AXIS,
         }
     axes["yaxis"] = {"range": [lanes.sum(), 0], "tickvals": middles, "ticktext": labels, **theme.BARE_AXIS}
-    return theme.figure(traces, showlegend=False, barmode="overlay", height=380, **axes)
+    margin = theme.fixed_margins(theme.label_room(labels), 0, 40, 6)
+    return theme.figure(traces, showlegend=False, barmode="overlay", height=380, margin=margin, **axes)
 
 
 def difference(before: Ints, after: Ints, names: Sequence[str]) -> go.Figure:
@@ -99,7 +100,8 @@ def difference(before: Ints, after: Ints, names: Sequence[str]) -> go.Figure:
         "zmax": reach,
         "colorscale": theme.DIVERGING,
         "hovertemplate": "%{y} → %{x}: %{z:+,} links<extra></extra>",
-        "colorbar": {"thickness": 8, "len": 0.7, "outlinewidth": 0, "tickformat": "+,", "nticks": 5},
+        "showscale": count > MOST_RIBBONS,
+        "colorbar": {"thickness": 8, "len": 0.7, "outlinewidth": 0, "tickformat": "+~s", "nticks": 5, "xpad": 0},
     }
     if count <= 20:
         cells |= {"xgap": 2, "ygap": 2}
@@ -112,6 +114,7 @@ def difference(before: Ints, after: Ints, names: Sequence[str]) -> go.Figure:
     return theme.figure(
         [cells],
         height=380,
+        margin=theme.fixed_margins(theme.label_room(labels), 56 if cells["showscale"] else 0, 48, 6),
         xaxis=axis | {"ticktext": numbers, "tickangle": 0, "side": "top", "title": title},
         yaxis=axis | {"autorange": "reversed"},
     )

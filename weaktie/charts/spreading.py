@@ -40,8 +40,8 @@ def diffusion_curves(curves: Mapping[str, Curves], simulated: bool = False) -> g
             )
         ticks = [tick for power in range(7) for tick in (10**power, 3 * 10**power)]
         axes[f"xaxis{suffix}"] = {"domain": [start, start + 0.294], "anchor": f"y{suffix}", "type": "log"}
-        axes[f"xaxis{suffix}"] |= {"title": {"text": "Step", "standoff": 4}, "tickvals": ticks, "fixedrange": True}
-        axes[f"yaxis{suffix}"] = {"anchor": f"x{suffix}", "fixedrange": True, "nticks": 5}
+        axes[f"xaxis{suffix}"] |= {"title": {"text": "Step", "standoff": 4}, "tickvals": ticks, **theme.FIXED_AXIS}
+        axes[f"yaxis{suffix}"] = {"anchor": f"x{suffix}", **theme.FIXED_AXIS, "nticks": 5}
         change = relative_change(*(each.final()[key] for each in list(curves.values())[1:]))
         ending = "undefined" if change is None else f"{percent(change, signed=True)} by the end"
         words = f"<b>{measure.label}</b> ({measure.short})<br>{ending}" + ", simulated" * simulated
@@ -57,7 +57,7 @@ def diffusion_curves(curves: Mapping[str, Curves], simulated: bool = False) -> g
             }
         )
     legend = {"orientation": "h", "x": 0.5, "xanchor": "center", "y": -0.24, "yanchor": "top"}
-    margin = {"l": 44, "r": 10, "t": 46, "b": 80}
+    margin = theme.fixed_margins(48, 10, 50, 76)
     return theme.figure(traces, height=330, annotations=titles, legend=legend, margin=margin, hovermode="x", **axes)
 
 

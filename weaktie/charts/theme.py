@@ -39,7 +39,8 @@ DIVERGING = [
     [1, faded(ACCENT, 1)],
 ]
 
-BARE_AXIS = {"showgrid": False, "zeroline": False, "showline": False, "ticks": "", "fixedrange": True}
+FIXED_AXIS = {"fixedrange": True, "automargin": False}
+BARE_AXIS = FIXED_AXIS | {"showgrid": False, "zeroline": False, "showline": False, "ticks": ""}
 _AXIS = {"gridcolor": GRID, "linecolor": GRID, "zerolinecolor": GRID, "automargin": True}
 #: Streamlit lays its own theme's text colours over these.
 TEMPLATE = {
@@ -68,6 +69,16 @@ def figure(traces: Iterable[Mapping[str, Any]] = (), **layout: Any) -> go.Figure
     {"text": ...}.
     """
     return go.Figure({"data": list(traces), "layout": LAYOUT | layout}, _validate=False)
+
+
+def fixed_margins(left: float, right: float, top: float, bottom: float) -> dict[str, Any]:
+    """Margins for a chart that follows the slider. Plotly draws a chart again for each margin that it has to fit."""
+    return {"l": left, "r": right, "t": top, "b": bottom, "autoexpand": False, "pad": 0}
+
+
+def label_room(labels: Iterable[str]) -> int:
+    """Pixels for the longest of an axis's labels."""
+    return 14 + 7 * max(len(html.unescape(label)) for label in labels)
 
 
 def community_colour(number: int, other: int | None = None) -> str:

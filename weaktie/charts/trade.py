@@ -30,7 +30,7 @@ def trade_curve(points: Sequence[Mapping[str, Any]], now: Mapping[str, Any], met
         [curve, here],
         showlegend=False,
         height=340,
-        margin={"l": 10, "r": 50, "t": 30, "b": 10},
-        xaxis={"title": {"text": f"{across.label} ({across.short})"}, "fixedrange": True},
-        yaxis={"title": {"text": up.label}, "fixedrange": True, "tickformat": ".0%" if accuracy == "kept" else ""},
+        margin=theme.fixed_margins(70, 50, 30, 50),
+        xaxis={"title": {"text": f"{across.label} ({across.short})"}, **theme.FIXED_AXIS},
+        yaxis={"title": {"text": up.label}, **theme.FIXED_AXIS, "tickformat": ".0%" if accuracy == "kept" else ""},
     )

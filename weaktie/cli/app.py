@@ -8,13 +8,14 @@ from weaktie.cli import options, output
 from weaktie.data import SAMPLES, DataOptions, read, split
 from weaktie.errors import InputError
 from weaktie.experiment import Experiment
+from weaktie.lesson import camps
 from weaktie.loaded import fetch
 from weaktie.scenario import Scenario
 from weaktie.scenario_file import Setup
 from weaktie.settings import Option
 from weaktie.ui import server
 from weaktie.ui.hosting import OWN, SAMPLE_OPTIONS, Host, set_host, shared_sample
-from weaktie.ui.warming import warm
+from weaktie.ui.warming import lesson_models, warm
 
 PORT = Option("port", int, None, "the port to listen on (default: the first free one from 8501)", low=1, high=65535)
 
@@ -56,6 +57,11 @@ def warm_up(host: Host, setup: Setup) -> None:
             if sample.is_present():
                 progress.report(f"Warming {name}", notice=True)
                 warm(shared_sample(name, DataOptions()).experiment, Scenario())
+    for name, model in lesson_models().items():
+        lesson = shared_sample(camps.DATA, DataOptions()).experiment
+        if not model.entry.obstacle(lesson.dataset):
+            progress.report(f"Warming {name}", notice=True)
+            lesson.ranking(model)
     warm(host.own or shared_sample(setup.data, setup.options).experiment, setup.scenario)
 
 

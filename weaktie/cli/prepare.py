@@ -8,12 +8,13 @@ from weaktie import progress
 from weaktie.cli import options, output
 from weaktie.data import SAMPLES
 from weaktie.errors import InputError
+from weaktie.lesson import camps
 from weaktie.locations import cache_folder
 from weaktie.scenario import Scenario
 from weaktie.scenario_file import Setup
-from weaktie.ui.warming import warm
+from weaktie.ui.warming import lesson_models, warm
 
-BETAS = "0,1,2"
+BETAS = "1"
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -28,7 +29,7 @@ def run(args: argparse.Namespace) -> int:
     """Prepare DATA, or else every sample. What fails is listed and does not stop the rest."""
     setups = [Setup.from_keys(vars(args) | {"data": name}) for name in ([args.data] if args.data else SAMPLES)]
     betas = [] if args.no_training else args.betas.split(",")
-    models = {beta: Scenario.from_keys({"recommender": "frediech", "param": {"beta": beta}}).params for beta in betas}
+    models = {f"FRediECH, β = {beta}": Scenario(recommender="frediech", params=(("beta", beta),)) for beta in betas}
     steps: list[dict[str, str | None]] = []
 
     def attempt(data: str, step: str, work: Callable[..., Any], *arguments: Any) -> Any:
@@ -43,9 +44,10 @@ def run(args: argparse.Namespace) -> int:
         for setup in setups:
             if opened := attempt(setup.data, "data", options.open_data, setup):
                 attempt(setup.data, "recommenders", warm, opened, setup.scenario)
-                for beta, params in models.items():
-                    trained = setup.scenario.but(recommender="frediech", params=params)
-                    attempt(setup.data, f"FRediECH, β = {beta}", opened.ranking, trained)
+                wanted = {name: model.but(seed=setup.scenario.seed) for name, model in models.items()}
+                wanted |= lesson_models() if setup.data == camps.DATA and models else {}
+                for name, model in wanted.items():
+                    attempt(setup.data, name, opened.ranking, model)
 
     problems = [step["problem"] for step in steps if step["problem"]]
     if args.json:

@@ -20,7 +20,8 @@ waiting   `wait(label, key, work)` runs a job with progress and gives its result
           Work runs on another thread, so it must not call Streamlit. Anything slow belongs in lane="queue".
 jobs      The threads and the queue beneath `waiting`.
 hosting   `host()`: what this server allows (`uploads`, `training`, `classroom`), and the cache that visitors share.
-figures   `show(...)`: a chart with a download of its table. Build charts with weaktie.charts.theme.
+figures   `show(...)`: a chart with a download of its table, and `live(...)` for one that follows the slider.
+          Build charts with weaktie.charts.theme.
 canvas    `network(view, panels, key)` draws the visitor's network and `show(scene, ...)` any other, from
           weaktie.charts.scene. `component(...)` builds on the drawing.
 text      `literal(text)` for a user's text in Markdown (labels too), `section(title, caption)` and `notes(lines)`.

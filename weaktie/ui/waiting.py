@@ -119,19 +119,29 @@ def wait(label: str, key: Hashable, work: Callable[[], T], lane: Lane = "now", s
 
 
 def follow(
-    label: str, key: Hashable, work: Callable[[], Any], draw: Callable[[Job], None], lane: Lane = "queue"
-) -> None:
-    """Call `draw(job)` now, and again as the job advances, without holding up the rest of the page."""
+    label: str,
+    key: Hashable,
+    work: Callable[[], Any],
+    draw: Callable[[Job], None],
+    lane: Lane = "queue",
+    patience: float = 0,
+) -> Job | None:
+    """Call `draw(job)` after at most `patience` seconds, and again as the job advances, while the page goes on.
+
+    Gives the job, or None if the visitor cancelled it.
+    """
     if _cancelled(label, key):
-        return
-    was_done = watch(label, key, work, lane).done
+        return None
+    started = watch(label, key, work, lane)
+    was_done, first = started.finished.wait(patience), True
 
     @st.fragment(run_every=None if was_done else 0.8)
     def redraw() -> None:
+        nonlocal first
         job = watch(label, key, work, lane)
-        if job.done and not was_done and redraws:
+        if job.done and not first and not was_done:
             st.rerun()  # only a whole run stops the timer
-        redraws.append(True)
+        first = False
         if isinstance(job.error, InputError):
             st.warning(literal(job.error))
             return
@@ -142,5 +152,5 @@ def follow(
             _cancel_button(label, key)
         draw(job)
 
-    redraws: list[bool] = []
     redraw()
+    return started

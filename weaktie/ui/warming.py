@@ -6,6 +6,7 @@ from weaktie.analysis.sweep import LAMBDAS, Point, coarse_first, point_of
 from weaktie.diversity import METRICS
 from weaktie.experiment import Experiment
 from weaktie.layout import positions
+from weaktie.lesson import camps
 from weaktie.network import Floats
 from weaktie.recommenders import RECOMMENDERS
 from weaktie.scenario import Scenario
@@ -20,6 +21,11 @@ def curve_points(experiment: Experiment, scenario: Scenario) -> Iterator[Point]:
     """Explore's trade-off curve. It goes one λ at a time, to leave a core for the slider."""
     for lam in coarse_first(LAMBDAS if experiment.dataset.network.size < 50_000 else LAMBDAS[::2]):
         yield point_of(lam, experiment.outcome(scenario.but(lam=lam, diffusion=False)))
+
+
+def lesson_models() -> dict[str, Scenario]:
+    """The models that the Learn page shows on `camps.DATA`, by a name for each."""
+    return {f"the lesson's FRediECH, β = {beta}": camps.frediech_at(beta) for beta in camps.BETAS}
 
 
 def warm(experiment: Experiment, scenario: Scenario) -> None:

@@ -38,11 +38,11 @@ def flows(view: View, left: Side, right: Side) -> None:
     with wide:
         section("Community flows", "The recommended links that bridge two communities, on one scale for both sides.")
         ribbons = flow_charts.ribbons((before, after), (left.title, right.title), names, view.partition().other)
-        figures.show(ribbons, table, "community-flows")
+        figures.live(ribbons, table, "community-flows")
     with narrow:
         cut = f" The {flow_charts.MOST_CELLS} largest." if len(names) > flow_charts.MOST_CELLS else ""
         section("What changed", f"Orange pairs gain links, and blue ones lose them.{cut}")
-        figures.show(flow_charts.difference(before, after, names), table, "change-in-flows")
+        figures.live(flow_charts.difference(before, after, names), table, "change-in-flows")
 
 
 def diffusion(view: View, left: Side, right: Side) -> None:
@@ -70,7 +70,7 @@ def diffusion(view: View, left: Side, right: Side) -> None:
     else:
         passing = "The data's own reposts pass it on." if spread.pass_on is None else "Passing on is simulated."
         section("How posts spread", f"{how} {passing}")
-    figures.show(diffusion_curves(curves, spread.simulated), lambda: diffusion_table(curves), "diffusion")
+    figures.live(diffusion_curves(curves, spread.simulated), lambda: diffusion_table(curves), "diffusion")
 
 
 def trade_off(view: View, right: Side) -> None:
@@ -85,7 +85,7 @@ def trade_off(view: View, right: Side) -> None:
         accuracy = accuracy_key(scenario, points[0] if points else now)
         columns = ["lambda", accuracy, scenario.metric]
         curve = trade_curve(points, now, scenario.metric, accuracy)
-        figures.show(curve, lambda: pd.DataFrame(points, columns=columns).sort_values("lambda"), "trade-off")
+        figures.live(curve, lambda: pd.DataFrame(points, columns=columns).sort_values("lambda"), "trade-off")
 
     whole = scenario.but(lam=0.0, diffusion=False)
     waiting.follow(

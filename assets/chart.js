@@ -1,0 +1,46 @@
+// A Plotly chart that is updated in place. Streamlit's own is removed and drawn twice whenever its figure changes.
+function library(address) {
+  return (globalThis.weaktiePlotly ??= new Promise((resolve, reject) => {
+    const script = Object.assign(document.createElement("script"), { src: address, onerror: reject });
+    script.onload = () => resolve(globalThis.Plotly);
+    document.head.append(script);
+  }));
+}
+
+function themed(layout, box) {
+  const variable = (name) => getComputedStyle(box).getPropertyValue(`--st-${name}`).trim();
+  const font = { family: variable("font"), color: variable("gray-text-color"), size: 12 };
+  const hoverlabel = {
+    bgcolor: variable("secondary-background-color"),
+    bordercolor: variable("border-color"),
+    font: { ...font, color: variable("text-color") },
+  };
+  return { ...layout, font, hoverlabel, width: box.clientWidth, autosize: false };
+}
+
+export default function ({ parentElement, data }) {
+  const box = parentElement.querySelector(".live-chart");
+  const figure = JSON.parse(data.figure);
+  Object.assign(box, { role: "figure", ariaLabel: data.alt });
+  box.style.height = `${figure.layout.height}px`;
+  const draw = async () => {
+    const Plotly = await library(data.library);
+    if (box.draw === draw && box.clientWidth) Plotly.react(box, figure.data, themed(figure.layout, box), data.config);
+  };
+  box.draw = draw;
+  // After the next frame, so that the network and the figures are on the screen first.
+  requestAnimationFrame(() => setTimeout(draw));
+  if (!box.resizing) {
+    box.width = box.clientWidth;
+    box.resizing = new ResizeObserver(() => {
+      if (box.width !== box.clientWidth) box.draw();
+      box.width = box.clientWidth;
+    });
+    box.resizing.observe(box);
+  }
+  return () => {
+    box.resizing.disconnect();
+    box.resizing = box.draw = null;
+    globalThis.weaktiePlotly?.then((Plotly) => box.draw || Plotly.purge(box));
+  };
+}
