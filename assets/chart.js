@@ -7,7 +7,7 @@ function library(address) {
   }));
 }
 
-function themed(layout, box) {
+function themed({ data, layout }, box) {
   const variable = (name) => getComputedStyle(box).getPropertyValue(`--st-${name}`).trim();
   const font = { family: variable("font"), color: variable("gray-text-color"), size: 12 };
   const hoverlabel = {
@@ -15,7 +15,9 @@ function themed(layout, box) {
     bordercolor: variable("border-color"),
     font: { ...font, color: variable("text-color") },
   };
-  return { ...layout, font, hoverlabel, width: box.clientWidth, autosize: false };
+  // Plotly would choose the colour of a cell's text as if the page were white.
+  for (const trace of data) if (trace.type === "heatmap") trace.textfont = { ...trace.textfont, color: variable("text-color") };
+  return { data, layout: { ...layout, font, hoverlabel, width: box.clientWidth, autosize: false } };
 }
 
 export default function ({ parentElement, data }) {
@@ -25,7 +27,7 @@ export default function ({ parentElement, data }) {
   box.style.height = `${figure.layout.height}px`;
   const draw = async () => {
     const Plotly = await library(data.library);
-    if (box.draw === draw && box.clientWidth) Plotly.react(box, figure.data, themed(figure.layout, box), data.config);
+    if (box.draw === draw && box.clientWidth) Plotly.react(box, { ...themed(figure, box), config: data.config });
   };
   box.draw = draw;
   // After the next frame, so that the network and the figures are on the screen first.

@@ -73,12 +73,12 @@ def figure(traces: Iterable[Mapping[str, Any]] = (), **layout: Any) -> go.Figure
 
 def fixed_margins(left: float, right: float, top: float, bottom: float) -> dict[str, Any]:
     """Margins for a chart that follows the slider. Plotly draws a chart again for each margin that it has to fit."""
-    return {"l": left, "r": right, "t": top, "b": bottom, "autoexpand": False, "pad": 0}
+    return {"l": left, "r": right, "t": top, "b": bottom, "autoexpand": False, "pad": 4}
 
 
 def label_room(labels: Iterable[str]) -> int:
     """Pixels for the longest of an axis's labels."""
-    return 14 + 7 * max(len(html.unescape(label)) for label in labels)
+    return 18 + 7 * max(len(html.unescape(label)) for label in labels)
 
 
 def community_colour(number: int, other: int | None = None) -> str:

@@ -57,10 +57,9 @@ def go(name: str, values: Mapping[str, Any] | None = None) -> None:
 def navigate() -> None:
     """Draw the frame, and inside it the page that the visitor asked for."""
     jobs.note_request()
-    pages = [page(name) for name in PAGES if (DASHBOARD / "pages" / f"{name}.py").exists()]
     # The first page is served at / alone, and a link to /explore should work too.
     alias = st.Page(lambda: go("explore"), title="Explore", url_path="explore", visibility="hidden")
-    chosen = st.navigation([*pages, alias], position="top")
+    chosen = st.navigation([*map(page, PAGES), alias], position="top")
     st.set_page_config(f"{chosen.title} · weaktie", asset("icon.svg"), layout="wide")
     st.logo(asset("icon.svg"), size="large")
     st.html(f"<style>{asset('styles.css')}</style>")

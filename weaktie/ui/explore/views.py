@@ -1,5 +1,7 @@
 """The network, the flows, the diffusion and the trade-off curve."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
@@ -14,7 +16,7 @@ from weaktie.ui.explore.sides import Side
 from weaktie.ui.jobs import Job
 from weaktie.ui.text import section
 from weaktie.ui.view import View
-from weaktie.ui.warming import curve_points
+from weaktie.ui.warming import curve_key, curve_points, has_curve
 
 
 def network(view: View, left: Side, right: Side) -> None:
@@ -87,7 +89,6 @@ def trade_off(view: View, right: Side) -> None:
         curve = trade_curve(points, now, scenario.metric, accuracy)
         figures.live(curve, lambda: pd.DataFrame(points, columns=columns).sort_values("lambda"), "trade-off")
 
-    whole = scenario.but(lam=0.0, diffusion=False)
-    waiting.follow(
-        "Trade-off curve", view.key("curve", whole), lambda: curve_points(view.experiment, whole), draw, "idle"
-    )
+    ready, work = has_curve(view.experiment, scenario), partial(curve_points, view.experiment, scenario)
+    key = view.key(curve_key(scenario))
+    waiting.follow("Trade-off curve", key, work, draw, "now" if ready else "idle", patience=0.1 * ready)
