@@ -177,6 +177,8 @@ REFUSED = {
     "not GraphML or GEXF": "<!DOCTYPE html><html><body>Sign in</body></html>",
     "holds 2 files": zipped(a=CSV, b=CSV),
     "not a table|not UTF-8": b"\x89PNG\r\n\x1a\n" + bytes(range(256)),
+    "adjacency matrix": ",a,b,c\na,0,1,1\nb,1,0,0\nc,0,1,0\n",
+    "adjacency list": "1 2 3 4\n2 3\n3 1 4\n4 1\n",
     "two kinds of thing": "% bip unweighted\n1 1\n",
     "looks like a table of users": "Id,Label,party\n1,Ana,Red\n",
     "no column for the source": "ana\nben\n",

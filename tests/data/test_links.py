@@ -37,12 +37,15 @@ def test_every_row_is_accounted_for_with_examples():
         ("source,target\n1e+05,12e45678", ["100000", "12e45678"]),
         ("#cats,#dogs\n#dogs,#mice", ["#cats", "#dogs", "#mice"]),
         ("Ana Ruiz,Ben Li\nBen Li,Cy Old", ["Ana Ruiz", "Ben Li", "Cy Old"]),
+        ("u,v\nana,ben", ["ana", "ben"]),
+        ("u,v\nv,w", ["u", "v", "w"]),
+        ("→\t€uro\n", ["€uro", "→"]),
         ("user,ben\nben,user", ["ben", "user"]),
         ("caller,callee,minutes\nana,ben,3", ["ana", "ben"]),
         (pd.DataFrame({"source": [1, None, 2], "target": [2**62 + 1, 1, 1]}), ["1", "2", str(2**62 + 1)]),
         (pd.DataFrame([[1, "b"], ["a", 2**70]]), ["1", str(2**70), "a", "b"]),
     ],
-    ids=range(11),
+    ids=range(14),
 )
 def test_ids_are_text_and_numbered_in_order(content, ids):
     assert list(dataset_from(content).network.ids) == ids

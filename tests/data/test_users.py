@@ -48,6 +48,10 @@ def test_communities_may_be_a_mapping_but_a_user_has_only_one():
         records_of(LINKS, communities="ana,x\nana,y\n")
 
 
+def test_a_label_is_not_taken_for_the_community():
+    assert list(dataset_from("a,b\n", communities="Id,Label,party\na,Ana,x\nb,Ben,y\n").communities) == ["x", "y"]
+
+
 def test_an_unknown_community_column_lists_the_known_ones():
     with pytest.raises(InputError, match=r"no column “party”. They have: label, desk"):
         dataset_from(LINKS, users="user,desk\nana,x\n", community_column="party")

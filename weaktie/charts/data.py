@@ -120,7 +120,7 @@ def community_sizes(partition: Partition, names: Sequence[str]) -> go.Figure:
     return theme.figure(
         [trace],
         height=max(200, 80 + 30 * len(shown)),
-        margin={"l": 10, "r": 10, "t": 16, "b": 10},
+        margin={"l": 16 + 7 * min(24, max(len(names[number]) for number in shown)), "r": 10, "t": 16, "b": 10},
         xaxis={"title": {"text": "Users"}, "fixedrange": True},
         yaxis=theme.BARE_AXIS | labels | {"autorange": "reversed"},
     )

@@ -19,7 +19,7 @@ class Layout:
 _USER = "user userid node nodeid vertex id screenname username handle account accountid member memberid uid person name"
 _TIME = (
     "timestamp datetime createdat relationshipdateutc time date created ts unixtime unixts epoch sentat postedat "
-    "publishedat timestamputc dateutc timeutc when day"
+    "publishedat timestamputc dateutc timeutc when day year"
 )
 #: Names that say which end is which only as a pair: a "user" follows a "friend" but is followed by a "follower".
 _ENDS = (
@@ -97,6 +97,8 @@ def looks_like_header(first: Sequence[str], rest: Sequence[Sequence[str]]) -> bo
     def is_value(cell: str) -> bool:
         return bool(NUMBER.fullmatch(cell) or _TIME_LIKE.fullmatch(cell))
 
+    if not first[0] and len(first) > 3 and list(first[1:4]) == [row[0] for row in rest[:3]]:
+        return True  # a matrix, which `assign_roles` refuses
     if any(map(is_value, first[:2])):
         return list(first) == ["", *map(str, range(len(first) - 1))]  # a frame saved with its default labels
     if known_names(first) >= 2:
@@ -104,7 +106,8 @@ def looks_like_header(first: Sequence[str], rest: Sequence[Sequence[str]]) -> bo
     if any(map(is_value, first)) or {cell for cell in first[:2] if cell} & {cell for row in rest for cell in row[:2]}:
         return False
     below = [[row[at] for row in rest if at < len(row) and row[at]] for at, cell in enumerate(first) if cell]
-    return known_names(first) > 0 or any(cells and all(map(is_value, cells)) for cells in below)
+    lettered = [cell.lower() for cell in first[:2]] in (["u", "v"], ["i", "j"]) and bool(rest)
+    return lettered or known_names(first) > 0 or any(cells and all(map(is_value, cells)) for cells in below)
 
 
 def named_roles(names: Sequence[str], layout: str) -> dict[str, str]:
@@ -139,7 +142,11 @@ def assign_roles(table: Table, layout: str, corrections: Mapping[str, str]) -> N
 
     required = LAYOUTS[layout].required
     free = [name for name in names if name not in roles.values() and not _is_row_number(table, name)]
+    if layout == "communities":
+        free.sort(key=lambda name: "user" in roles and plain(name) in LAYOUTS["users"].names["label"].split())
     missing = [role for role in required if role not in roles and role not in chosen]
+    if layout == "links" and missing and len(names) > 3 and _sample(table, names[0])[:3] == names[1:4]:
+        raise InputError(f"{table.name} is an adjacency matrix. Save it with one link a row: source, target, weight.")
     if layout == "posts" and not table.header:
         roles |= {role: name for role, name in zip(LAYOUTS[layout].names, names, strict=False) if role not in chosen}
     elif layout != "posts" and missing and len(free) >= len(missing):

@@ -68,7 +68,10 @@ def read_delimited(name: str, text: bytes, header: bool | None) -> Table:
     if delimiter == " ":
         text = _single_spaced(text)
     head = _head(text)
-    start = find_start([_cells(line, delimiter) for line in head], header)
+    top = [_cells(line, delimiter) for line in head]
+    start = find_start(top, header)
+    if start.names is None and header is None and _is_adjacency_list(top[start.row :]):
+        raise InputError(f"{name} looks like an adjacency list. Save it with one link a row: source, target.")
     limits.check_count(name, start.width, limits.MAX_COLUMNS, "columns")
     offset = sum(len(line.encode()) + 1 for line in head[: start.row])
     if not re.compile(rb"\S").search(text, offset):
@@ -119,6 +122,14 @@ def _find_delimiter(head: list[str]) -> str:
         return named >= 2, share - 0.01 * (delimiter == ",")
 
     return max("\t;,| ", key=merit)
+
+
+def _is_adjacency_list(rows: list[list[str]]) -> bool:
+    """Whether rows of many lengths each start with another user, and go on with cells like the second."""
+    rows = [row for row in rows if row and not re.match(_COMMENT, row[0])]
+    firsts, users = {row[0] for row in rows}, {cell for row in rows for cell in row[:2]}
+    later = [cell in users for row in rows for cell in row[2:]]
+    return len(firsts) == len(rows) and len(set(map(len, rows))) >= 3 and 2 * sum(later) > len(later)
 
 
 def _single_spaced(text: bytes) -> bytes:
@@ -207,4 +218,6 @@ def _read_comments(table: Table, comments: str) -> None:
         raise InputError(
             f"{table.name} links two kinds of thing (KONECT's “bip”), and weaktie needs links among users."
         )
-    table.undirected = bool(re.search(r"^(%\s*sym\b|#\s*undirected\b)", comments, re.IGNORECASE | re.MULTILINE))
+    table.undirected = bool(
+        re.search(r"^(%\s*sym\b|%%MatrixMarket.*symmetric|#\s*undirected\b)", comments, re.IGNORECASE | re.MULTILINE)
+    )

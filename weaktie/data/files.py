@@ -60,8 +60,9 @@ def as_utf8(file: Upload, encoding: str | None) -> bytes:
     if encoding:
         with reading(file.name, f"{encoding} text", LookupError, UnicodeError):
             return file.content.decode(encoding).removeprefix("\ufeff").encode()
-    # Tables of ids look like noise, so no reading is ruled out for being untidy.
-    match = charset_normalizer.from_bytes(file.content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
+    # Tables of ids look like noise, so no reading is ruled out for being untidy, and UTF-8 wins whenever it is valid.
+    matches = charset_normalizer.from_bytes(file.content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10)
+    match = min(matches, key=lambda each: each.encoding != "utf_8", default=None)
     if match is None:
         raise InputError(f"{file.name} is not UTF-8, UTF-16 or Windows-1252 text. Name its encoding with --encoding.")
     return file.content if match.encoding == "utf_8" and not match.bom else str(match).encode()

@@ -70,7 +70,7 @@ def twitter_2(item: Item, accounts: Accounts) -> Item:
         user = inline or beside["users"].get(key) or {}
         return accounts.meet(key, user.get("username"), user.get("name"))
 
-    original = next((each for each in item.get("referenced_tweets") or [] if each["type"] == "retweeted"), {})
+    original: Item = next((each for each in item.get("referenced_tweets") or [] if each["type"] == "retweeted"), {})
     original = beside["tweets"].get(original.get("id"), {}) | original
     full = item.get("note_tweet") or item
     entities = full.get("entities") or {}

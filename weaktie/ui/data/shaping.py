@@ -35,7 +35,7 @@ def split(view: View, records: Records) -> None:
     how, options, times = view.dataset.split, desk.options(), records.interactions.times
     section("Split", "Held-out links are hidden from the recommender, and then used to measure its accuracy.")
     usual = default_time(times, options.held_out)
-    choices = {"file": None} if records.test is not None else {}
+    choices: dict[str, str | None] = {"file": None} if records.test is not None else {}
     if usual is not None and records.test is None:
         # Scores from a live system turn the default into no split, so there the time has to be named.
         choices["time"] = None if records.scores is None else format_time(usual)
@@ -70,7 +70,11 @@ def filters(records: Records) -> None:
     options, links = desk.options(), records.interactions
     section("Direction and filters", "A link runs from the one who follows or writes.")
     both = "directed" if links.mutual is None else "undirected" if links.mutual.all() else None
-    menu = {"options": ("directed", "undirected"), "format_func": str.capitalize, "required": both is not None}
+    menu: dict[str, Any] = {
+        "options": ("directed", "undirected"),
+        "format_func": str.capitalize,
+        "required": both is not None,
+    }
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         option(st.segmented_control, "direction", both, label="Direction", label_visibility="collapsed", **menu)
         flipped = "Use this if your rows run from the author to the reader, or from the followed to the follower."
