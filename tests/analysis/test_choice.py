@@ -5,7 +5,6 @@ import pytest
 
 from tests.analysis.worlds import links_of, planted, with_held_out
 from weaktie.analysis.choice import Choice, NoChoice, choose, choosing_half
-from weaktie.data import DataOptions, load
 from weaktie.errors import InputError
 from weaktie.experiment import Experiment
 from weaktie.scenario import Scenario
@@ -105,9 +104,8 @@ def test_a_limit_in_percent_is_refused(experiment):
         choose(experiment, SCENARIO, 5)
 
 
-def test_on_the_papers_data_five_percent_buys_forty(real_data):
-    options = DataOptions(communities=real_data / "twitter-1month" / "communities.tsv")
-    choice = choose(Experiment(load("twitter-1month", options)), SCENARIO.but(recommender="implicit-mf"), 0.05)
+def test_on_the_papers_data_five_percent_buys_forty(twitter):
+    choice = choose(twitter, SCENARIO.but(recommender="implicit-mf"), 0.05)
     assert isinstance(choice, Choice)
     assert choice.gain >= 0.4
     assert choice.holdout.low <= 0.05

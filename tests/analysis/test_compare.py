@@ -6,7 +6,6 @@ from tests.analysis.worlds import demo, links_of, planted, with_held_out
 from weaktie.analysis.compare import compare, comparison_table, most_precise, quick_recommenders, significance
 from weaktie.analysis.poster import poster_figures
 from weaktie.analysis.significance import differences, holm, signed_rank
-from weaktie.data import load
 from weaktie.errors import InputError
 from weaktie.experiment import Experiment
 from weaktie.scenario import Scenario
@@ -76,7 +75,6 @@ def test_the_correction_keeps_false_alarms_rare():
     assert not any(test.significant for test in tests)
 
 
-def test_the_poster_stands_beside_its_own_network_only(real_data):
-    twitter = load("twitter-1month")
-    assert poster_figures(twitter, Scenario())["salsa"]["precision_all"] == 0.0577
-    assert poster_figures(twitter, Scenario(k=5)) == poster_figures(demo().dataset, Scenario()) == {}
+def test_the_poster_stands_beside_its_own_network_only(twitter):
+    assert poster_figures(twitter.dataset, Scenario())["salsa"]["precision_all"] == 0.0577
+    assert poster_figures(twitter.dataset, Scenario(k=5)) == poster_figures(demo().dataset, Scenario()) == {}

@@ -20,7 +20,7 @@ MARKUP = "</script><img src=x onerror=alert(1)>"
 
 
 def part(page, name):
-    return re.search(rf'id="{name}">(.*?)</', page, re.S)[1]
+    return re.sub("</?span>", "", re.search(rf'id="{name}">(.*?)</(pre|script)>', page, re.S)[1])
 
 
 def words_of(page):

@@ -127,11 +127,11 @@ def impact(experiment: Experiment, scenario: Scenario, names: Sequence[str] = ()
         # The community with the largest share of flooded members, so that a small one is not lost among the large.
         home = int(np.argmax(communities["flooded"] / communities["users"]))
         worst = int(np.argmax(np.where(flooded & (partition.labels == home), added, 0)))
+        count, there = int(flooded.sum()), communities["flooded"][home]
         warning = (
-            f"The rerank floods {counted(int(flooded.sum()), 'account')}, with {communities['flooded'][home]:,} among "
-            f"the {counted(partition.sizes[home], 'member')} of {names[home]}. There, "
-            f"{called(dataset.users['label'].iloc[worst])} goes from {counted(before[worst], 'list')} to "
-            f"{after[worst]:,}."
+            f"The rerank floods {counted(count, 'account')}{f', {there:,} of them' * int(there < count)} among the "
+            f"{counted(partition.sizes[home], 'member')} of {names[home]}: "
+            f"{called(dataset.users['label'].iloc[worst])} goes from {counted(before[worst], 'list')} to {after[worst]:,}."
         )
     sentences = (*_who_pays(communities, activity, scenario.k), *_who_gains(concentration, added))
     return Impact(communities, activity, boosted, concentration, before, after, sentences, warning)

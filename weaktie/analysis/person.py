@@ -39,6 +39,11 @@ class Person:
     hashtags: pd.DataFrame | None
     simulated: bool
 
+    @property
+    def about(self) -> str:
+        links = f"Links to {counted(self.following, 'user')} and has {counted(self.followers, 'follower')}."
+        return f"In {self.community}. {links}"
+
 
 def search(dataset: Dataset, text: str, most: int = 20) -> Ints:
     """The users whose id or label contains `text`, without regard to case. Exact ids, then exact labels, come first."""

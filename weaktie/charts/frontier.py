@@ -1,6 +1,7 @@
 """Accuracy against diversity as λ rises, and what a choice of λ rests on."""
 
 from collections.abc import Sequence
+from itertools import cycle
 from typing import Any
 
 import pandas as pd
@@ -10,10 +11,11 @@ from weaktie.analysis.checks import CHECKS, Checks
 from weaktie.analysis.choice import Choice
 from weaktie.analysis.wording import percent
 from weaktie.charts import theme
+from weaktie.errors import InputError
 from weaktie.evaluation.glossary import MEASURES, Measure
+from weaktie.recommenders import RECOMMENDERS
 from weaktie.scenario import Scenario
 
-SCALE_NAMES = {"global": "global scale", "rank": "paper's scale"}
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star", "hexagon", "triangle-down")
 _CURVE = ["recommender", "metric", "scale"]
 #: Panels side by side, and the gaps between them as shares of the figure.
@@ -44,6 +46,10 @@ def poster_keys(table: pd.DataFrame) -> list[str]:
     return [key for key in ("mc", "cegc", "ccc", "speed", "ehr", "hgc") if table[key].notna().any()]
 
 
+def _label(recommender: str) -> str:
+    return theme.plain(RECOMMENDERS[recommender].label if recommender in RECOMMENDERS else recommender, 32)
+
+
 def _curve(points: pd.DataFrame, accuracy: str, key: str) -> dict[str, Any]:
     """One sweep's mean over seeds, with their standard deviation as error bars."""
     by_lambda = points.dropna(subset=[accuracy, key]).groupby("lambda")[list({accuracy, key})]
@@ -57,13 +63,69 @@ def _curve(points: pd.DataFrame, accuracy: str, key: str) -> dict[str, Any]:
         "x": mean[key].tolist(),
         "y": mean[accuracy].tolist(),
         "customdata": [[recommender, metric, scale, lam] for lam in mean.index],
-        "hovertemplate": f"<b>λ = %{{customdata[3]}}</b> · {theme.plain(recommender, 40)}<br>{values}<extra></extra>",
+        "hovertemplate": f"<b>λ = %{{customdata[3]}}</b> · {_label(recommender)}<br>{values}<extra></extra>",
     }
     if points["seed"].nunique() > 1:
         spread = by_lambda.std().fillna(0)
         for bar, each in (("error_x", key), ("error_y", accuracy)):
             trace[bar] = {"array": spread[each].tolist(), "thickness": 1, "width": 0}
     return trace
+
+
+def _look(metric: str, dotted: bool, symbol: str, size: int) -> dict[str, Any]:
+    colour = theme.METRIC_COLOURS.get(metric, theme.MUTED)
+    marker = {"color": colour, "size": size, "symbol": symbol + "-open" * dotted}
+    return {"line": {"color": colour, "width": 2, "dash": "dot" if dotted else "solid"}, "marker": marker}
+
+
+def _legend(table: pd.DataFrame) -> list[dict[str, Any]]:
+    """Empty traces that name each colour, and the dotted line and the markers where those tell curves apart."""
+    entry = {"type": "scatter", "mode": "lines", "x": [None], "y": [None]}
+    entries = [
+        entry
+        | {"name": f"For {_lower(full_name(MEASURES[metric]))}" if metric in MEASURES else theme.plain(metric, 24)}
+        | {"legendgroup": metric, **_look(metric, False, "circle", 0)}
+        for metric in table["metric"].unique()
+    ]
+    if table["scale"].nunique() > 1:
+        entries.append(entry | {"name": "On the paper's scale", **_look("", True, "circle", 0)})
+    if len(recommenders := table["recommender"].unique()) > 1:
+        marks = zip(recommenders, cycle(_SYMBOLS))
+        entries += [
+            entry | {"mode": "markers", "name": _label(name), **_look("", False, mark, 8)} for name, mark in marks
+        ]
+    return entries
+
+
+def _lower(name: str) -> str:
+    return name[0].lower() + name[1:]
+
+
+def _axes(keys: Sequence[str], accuracy: str, simulated: bool) -> dict[str, Any]:
+    """A pair of axes for each key, in rows that share their scale of accuracy."""
+    across, down = min(len(keys), _ACROSS), -(-len(keys) // _ACROSS)
+    width, height, axes = (1 + _GAP_ACROSS) / across, (1 + _GAP_DOWN) / down, {}
+    for panel, key in enumerate(keys):
+        number, (line, column) = _number(panel), divmod(panel, across)
+        sideways = [column * width, min((column + 1) * width - _GAP_ACROSS, 1)]
+        upright = [max(1 - (line + 1) * height + _GAP_DOWN, 0), 1 - line * height]
+        x = axes[f"xaxis{number}"] = axis(MEASURES[key]) | {
+            "domain": sideways,
+            "anchor": f"y{number}",
+            "nticks": 9 - across,
+        }
+        y = axes[f"yaxis{number}"] = axis(MEASURES[accuracy]) | {"domain": upright, "anchor": f"x{number}"}
+        if panel:
+            y["matches"] = "y"
+        if column:
+            y |= {"title": {"text": ""}, "showticklabels": False}
+        if simulated and MEASURES[key].family == "diffusion":
+            x["title"]["text"] += ",<br>from simulated posts"
+    return axes
+
+
+def _number(panel: int) -> str:
+    return str(panel + 1) if panel else ""
 
 
 def frontier(
@@ -79,55 +141,33 @@ def frontier(
     data is its recommender, metric, scale and λ.
     """
     keys = [keys] if isinstance(keys, str) else list(keys)
-    across, down = min(len(keys), _ACROSS), -(-len(keys) // _ACROSS)
-    width, height = (1 + _GAP_ACROSS) / across, (1 + _GAP_DOWN) / down
-    recommenders, scales = list(table["recommender"].unique()), table["scale"].nunique()
-    traces, annotations, layout, named = [], [], {}, set()
+    if unknown := [key for key in (*keys, accuracy) if key not in MEASURES]:
+        raise InputError(f"There is no measure called {unknown[0]!r}. Choose from: {', '.join(MEASURES)}.")
+    recommenders, both_scales = list(table["recommender"].unique()), table["scale"].nunique() > 1
+    alone, several = len(keys) == 1, len(recommenders) > 1
+    ringed = marked and [marked.entry.name, marked.metric, marked.scale, marked.lam]
+    traces, words = _legend(table), {}
     for panel, key in enumerate(keys):
-        number, (line, column) = str(panel + 1) if panel else "", divmod(panel, across)
-        place = {"xaxis": f"x{number}", "yaxis": f"y{number}"}
-        at = {"xref": place["xaxis"], "yref": place["yaxis"]}
-        sideways = [column * width, min((column + 1) * width - _GAP_ACROSS, 1)]
-        upright = [max(1 - (line + 1) * height + _GAP_DOWN, 0), 1 - line * height]
-        layout[f"xaxis{number}"] = axis(MEASURES[key]) | {"domain": sideways, "anchor": place["yaxis"], "nticks": 7}
-        layout[f"yaxis{number}"] = axis(MEASURES[accuracy]) | {"domain": upright, "anchor": place["xaxis"]}
-        if column:
-            layout[f"yaxis{number}"] |= {"title": {"text": ""}, "showticklabels": False, "matches": "y"}
-        if simulated and MEASURES[key].family == "diffusion":
-            layout[f"xaxis{number}"]["title"]["text"] += "<br>from simulated posts"
-        started = set()
+        place = {"xaxis": f"x{_number(panel)}", "yaxis": f"y{_number(panel)}", "showlegend": False}
         for (recommender, metric, scale), points in table.groupby(_CURVE, sort=False):
-            trace, colour = _curve(points, accuracy, key), theme.METRIC_COLOURS.get(metric, theme.MUTED)
-            name = f"Reranked for {theme.plain(metric.upper(), 20)}"
-            name += f", {SCALE_NAMES.get(scale) or theme.plain(scale, 20)}" if scales > 1 else ""
             symbol = _SYMBOLS[recommenders.index(recommender) % len(_SYMBOLS)]
-            dotted = scale == "rank" and scales > 1
-            trace |= place | {"name": name, "legendgroup": name, "showlegend": name not in named}
-            trace["line"] = {"color": colour, "width": 2, "dash": "dot" if dotted else "solid"}
-            trace["marker"] = {"color": colour, "size": 7 if across == 1 else 4, "symbol": symbol + "-open" * dotted}
+            look = _look(metric, both_scales and scale == "rank", symbol, 7 if alone else 4)
+            trace = _curve(points, accuracy, key) | place | look | {"legendgroup": metric}
             traces.append(trace)
-            if trace["x"]:
-                named.add(name)
-            for x, y, (*_, lam) in zip(trace["x"], trace["y"], trace["customdata"], strict=True):
-                point = at | {"x": x, "y": y}
-                if lam == 0 and recommender not in started and (across == 1 or len(recommenders) > 1):
-                    started.add(recommender)
-                    words = theme.plain(recommender, 24) + (", λ = 0" if across == 1 else "")
-                    annotations.append(point | {"text": words, "showarrow": False, "yshift": 14})
-                if marked and (recommender, metric, scale, lam) == (
-                    marked.entry.name,
-                    marked.metric,
-                    marked.scale,
-                    marked.lam,
-                ):
-                    ring = {"size": 18 if across == 1 else 12, "symbol": "circle-open", "line": {"width": 2}}
+            for x, y, point in zip(trace["x"], trace["y"], trace["customdata"], strict=True):
+                at = {"x": x, "y": y, "xref": place["xaxis"], "yref": place["yaxis"], "showarrow": False, "yshift": 15}
+                if point == ringed:
+                    ring = look["marker"] | {"size": 18 if alone else 12, "symbol": "circle-open", "line": {"width": 2}}
                     spot = {"type": "scatter", "x": [x], "y": [y], "mode": "markers", "hoverinfo": "skip"}
-                    traces.append(spot | place | {"marker": ring | {"color": colour}, "showlegend": False})
-                    if across == 1:
-                        words = {"text": f"<b>λ = {lam:g}</b>", "showarrow": False, "xanchor": "left"}
-                        annotations.append(point | words | {"xshift": 10, "yshift": 14, "font": {"color": colour}})
-    tall = 420 if across == 1 else 60 + 240 * down
-    return theme.figure(traces, height=tall, annotations=annotations, showlegend=True, dragmode=False, **layout)
+                    traces.append(spot | place | {"marker": ring})
+                if point[3] == 0 and alone and not several:
+                    words[panel, recommender] = at | {"text": "λ = 0"}
+                elif point == ringed and alone:
+                    beside = {"xanchor": "left", "xshift": 10, "font": {"color": look["line"]["color"]}}
+                    words[panel, ""] = at | beside | {"text": f"<b>λ = {point[3]:g}</b>"}
+    layout = {"annotations": list(words.values()), "showlegend": True, "dragmode": False}
+    height = 420 if alone else 60 + 240 * -(-len(keys) // _ACROSS)
+    return theme.figure(traces, height=height, **layout, **_axes(keys, accuracy, simulated))
 
 
 def losses(choice: Choice) -> go.Figure:
@@ -150,10 +190,11 @@ def losses(choice: Choice) -> go.Figure:
     top = min(max(3 * choice.max_loss, 0.03), max(*choice.losses.values(), choice.max_loss))
     low, high = min(holdout.low, *choice.losses.values()), max(top, holdout.high, 0.01)
     margin = (high - low) / 12
+    last = max(lam for lam, loss in choice.losses.items() if loss <= high)
     return theme.figure(
         [tried | hover, chosen | hover],
         height=280,
-        xaxis={"title": {"text": "λ"}},
+        xaxis={"title": {"text": "λ"}, "range": [-0.03, min(last + 0.1, 1.03)]},
         yaxis={"title": {"text": "Precision lost"}, "tickformat": ".1~%", "range": [low - margin, high + margin]},
         shapes=[
             across
@@ -196,6 +237,7 @@ def gains(checks: Checks, metric: str) -> go.Figure:
         shapes=reported,
         xaxis={"title": title, "tickformat": ".2~%", "rangemode": "tozero"},
         yaxis={
+            "ticklabelstandoff": 10,
             "categoryorder": "array",
             "categoryarray": [each for each in CHECKS.values() if each in dots["y"]][::-1],
         },

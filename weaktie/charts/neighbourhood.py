@@ -1,5 +1,7 @@
 """One user's contacts and recommendations, drawn with pyvis."""
 
+from typing import Any
+
 import numpy as np
 
 from weaktie.analysis.person import Person, contacts, status
@@ -16,11 +18,14 @@ LONGEST_LABEL = 22
 _PAGE = """<!doctype html><html><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy"
   content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:">
-<style>html { color-scheme: {{ heading }} } body { margin: 0 } #network { height: 100vh } div:focus { outline: none }
+<style>body { margin: 0 } #network { height: 100vh } div:focus { outline: none }
 </style><script>{% include "lib/vis-9.1.2/vis-network.min.js" %}</script></head><body><div id="network"></div><script>
 const data = {nodes: {{ nodes|tojson }}, edges: {{ edges|tojson }}};
 const network = window.network = new vis.Network(document.getElementById("network"), data, {{ options }});
-network.on("resize", () => network.fit());
+// A little smaller than fit() makes it, which leaves out names that stand above their dots.
+const fit = () => { network.fit(); network.moveTo({position: {x: 0, y: 0}, scale: 0.95 * network.getScale()}); };
+network.on("resize", fit);
+network.once("afterDrawing", fit);
 </script></body></html>"""
 
 _STYLES = {
@@ -50,17 +55,19 @@ def neighbourhood(dataset: Dataset, partition: Partition, names: list[str], pers
     from jinja2 import ChoiceLoader, DictLoader
     from pyvis.network import Network
 
-    drawing = Network(directed=True, heading="dark" if dark else "light")
+    drawing = Network(directed=True)
     drawing.templateEnv.loader = ChoiceLoader([DictLoader({drawing.path: _PAGE}), drawing.templateEnv.loader])
     drawing.options = {"physics": {"enabled": False}, "edges": {"smooth": False}, "interaction": {"tooltipDelay": 80}}
     drawing.options["interaction"] |= {"hover": True, "zoomView": False}
-    ink = "#E6E8EC" if dark else "#262B33"
+    ink, paper = ("#E6E8EC", "#12161D") if dark else ("#262B33", "#FDFCFA")
 
     def add(user: int, role: str, size: int, place: dict[str, float], named: bool = True) -> None:
         label, community = str(dataset.users["label"].iloc[user]), int(partition.labels[user])
         short = label if len(label) <= LONGEST_LABEL else label[: LONGEST_LABEL - 1] + "…"
-        look = {"size": size, "color": theme.community_colour(community, partition.other)}
-        look["font"] = {"color": ink, "size": 16, "face": "sans-serif"}
+        look: dict[str, Any] = {"size": size, "color": theme.community_colour(community, partition.other)}
+        look["font"] = {"color": ink, "size": 16, "face": "sans-serif", "strokeWidth": 4, "strokeColor": paper}
+        if place["y"] < -80:  # above the dot, where its arrow does not cross the name
+            look["font"]["vadjust"] = -2 * size - 32
         title = f"{label}\n{names[community]}\n{role}"
         drawing.add_node(user, short if named else " ", title=title, **look, **place)
 

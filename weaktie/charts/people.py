@@ -22,13 +22,14 @@ def before_and_after(names: list[str], before: pd.Series, after: pd.Series, titl
     traces = [joins | {"line": {"color": theme.faded(theme.MUTED, 0.5), "width": 3}}]
     for name, values, colour, size in (("λ = 0", was, theme.BASELINE, 12), ("Reranked", now, theme.ACCENT, 9)):
         dots = {"type": "scatter", "mode": "markers", "name": name, "x": values, "y": rows, "text": labels}
+        dots["cliponaxis"] = False
         traces.append(dots | {"marker": {"color": colour, "size": size}, "hovertemplate": f"%{{text}}: %{{x:{style}}}"})
     ticks = {"tickvals": rows, "ticktext": [theme.plain(name, 28) for name in names]}
     return theme.figure(
         traces,
         height=110 + 26 * max(len(rows), 5),
         xaxis={"title": {"text": title}, "rangemode": "tozero"},
-        yaxis=ticks | {"range": [len(rows) - 0.5, -0.5], "zeroline": False},
+        yaxis=ticks | {"range": [len(rows) - 0.5, -0.5], "zeroline": False, "ticklabelstandoff": 10},
     )
 
 

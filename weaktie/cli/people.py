@@ -7,7 +7,7 @@ import pandas as pd
 
 from weaktie.analysis.impact import FEW, FLOOD_RULE, Impact, impact
 from weaktie.analysis.person import Person, find_user, person, status
-from weaktie.analysis.wording import counted, percent
+from weaktie.analysis.wording import percent
 from weaktie.cli import options, output
 
 _HASHTAGS_SHOWN = 10
@@ -89,9 +89,7 @@ def _print_impact(found: Impact) -> None:
 
 
 def _print_person(found: Person) -> None:
-    output.say(
-        f"{found.label}, in {found.community}: links to {found.following:,}, {counted(found.followers, 'follower')}", ""
-    )
+    output.say(found.label, found.about, "")
     if not len(found.candidates):
         output.say("The recommender has no candidate for them.")
         return

@@ -72,7 +72,7 @@ class Findings:
             "The measures of structure and diffusion assume that everyone accepts every recommendation. Each is "
             "compared with λ = 0, which adds as many links.",
             "The levels of MC and CEGC depend on the communities, so compare them only within one report.",
-            f"Held-out links: {self.dataset.split.description.rstrip('.')}.",
+            self.dataset.split.description,
         ]
         if self.dataset.synthetic:
             own.insert(0, "The data is synthetic, so it says nothing about any real network.")

@@ -10,6 +10,7 @@ import plotly.graph_objects as go
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from plotly.offline import get_plotlyjs
 
+import weaktie
 from weaktie.analysis.choice import Choice
 from weaktie.analysis.impact import FLOOD_RULE
 from weaktie.analysis.wording import percent, relative_change
@@ -21,11 +22,11 @@ from weaktie.scenario import Scenario
 
 #: In pixels: the text's width on the screen, which also fits A4 and Letter, so that nothing is redrawn for printing.
 WIDTH = 700
-_PACKAGES = ("weaktie", "numpy", "scipy", "pandas", "numba", "igraph", "python-louvain", "implicit", "keras", "plotly")
+_PACKAGES = ("numpy", "scipy", "pandas", "numba", "igraph", "python-louvain", "implicit", "keras", "plotly")
 
 
 def versions() -> dict[str, str]:
-    found = {"Python": platform.python_version()}
+    found = {"weaktie": weaktie.__version__, "Python": platform.python_version()}
     for name in _PACKAGES:
         for installed in metadata.distributions(name=name):
             found.setdefault(name, installed.version)

@@ -1,0 +1,25 @@
+"""From the frontier to a λ that can be defended."""
+
+import streamlit as st
+
+from weaktie.ui import controls, frame
+from weaktie.ui.tradeoff import choosing, curves, keeping, study
+from weaktie.ui.view import current
+
+frame.enter()
+controls.bar(lam=False)
+
+view = current()
+view.prepare()
+view.partition()
+
+wide, narrow = st.container(key="pair-choice").columns([5, 3], gap="medium")
+with narrow:
+    decision = choosing.choice(view)
+with wide:
+    table = curves.main(view, decision)
+curves.every_measure(view, table, decision)
+if decision:
+    choosing.how_sure(view, decision)
+    keeping.report(view, decision)
+study.panel(view)

@@ -1,0 +1,30 @@
+"""What the pages that run many scenarios at once share."""
+
+import streamlit as st
+
+from weaktie.analysis.compare import GLOSSARY
+from weaktie.charts.frontier import full_name
+from weaktie.settings import Option
+from weaktie.ui import address, controls
+from weaktie.ui.jobs import Lane
+from weaktie.ui.view import View
+
+#: Seconds to wait for a job before the page goes on without it.
+PATIENCE = 0.3
+#: On a network of more links than this, a run of many scenarios waits its turn with other long jobs.
+QUEUED_LINKS = 20_000
+
+
+def lane(view: View) -> Lane:
+    return "queue" if view.dataset.network.link_count > QUEUED_LINKS else "now"
+
+
+def measure_menu(option: Option, label: str, default: str, place: str = "") -> str:
+    """A menu of the option's measures, which shows `default` until the visitor picks one."""
+    key = address.value(option) or default
+    menu = {"options": option.choices, "format_func": lambda each: full_name(GLOSSARY[each]), "label": label}
+
+    def store(chosen: str) -> None:
+        address.change({option.key: chosen})
+
+    return controls.bound(st.selectbox, place + option.key, key, store, help=GLOSSARY[key].explanation, **menu)

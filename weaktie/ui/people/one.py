@@ -1,0 +1,161 @@
+"""One person's neighbourhood, lists, swaps and hashtags."""
+
+from itertools import zip_longest
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from weaktie.analysis.person import Person, person, search, status, telling_user
+from weaktie.analysis.wording import called, counted
+from weaktie.charts import theme
+from weaktie.charts.neighbourhood import MOST_CONTACTS, neighbourhood
+from weaktie.charts.people import before_and_after
+from weaktie.settings import Option
+from weaktie.ui import address, canvas, controls, figures, sheets, waiting
+from weaktie.ui.sheets import Cell
+from weaktie.ui.text import literal, notes, section
+from weaktie.ui.view import View
+
+USER = Option("user", str, None, "")
+NEAR, WHOLE = "Their neighbourhood", "Pick from the network"
+#: The menu offers this many users at once; any other is found by typing.
+MOST_OFFERED = 600
+MOST_HASHTAGS = 10
+HEIGHT = 420
+
+
+def _chosen(view: View) -> int:
+    """The user in the address. The first visit picks one, who then stays as λ moves."""
+    name, network = address.value(USER), view.dataset.network
+    if name in network.numbers:
+        return network.numbers[name]
+    if name is not None:
+        st.info(literal(f"No one called {name} is in this network, so here is someone else."))
+    plain = view.scenario.but(diffusion=False)
+    user = waiting.wait("Reranking", view.key("telling", plain), lambda: telling_user(view.experiment, plain))
+    address.change({USER.key: network.ids[user]})
+    return user
+
+
+def _menu(view: View, user: int) -> None:
+    dataset, network = view.dataset, view.dataset.network
+    best = view.experiment.remember(
+        "best linked", lambda: np.argsort(-np.diff(network.undirected.indptr), kind="stable")[:MOST_OFFERED]
+    )
+    found = search(dataset, typed) if (typed := st.session_state.get("typed")) else []
+    numbers = list(dict.fromkeys([user, *found, *best]))
+    pairs = zip(network.ids[numbers], dataset.users["label"].iloc[numbers], strict=True)
+    names = {each: label if label == each else f"{label} ({each})" for each, label in pairs}
+
+    def store(name: str) -> None:
+        matches = [network.numbers[name]] if name in network.numbers else search(dataset, name)
+        st.session_state["typed"] = None if name in network.numbers else name
+        if len(matches):
+            address.change({USER.key: network.ids[matches[0]]})
+        else:
+            st.session_state["not found"] = name
+
+    menu: dict[str, Any] = {"options": names, "format_func": lambda name: names.get(name, name), "width": 300}
+    menu["accept_new_options"] = network.size > MOST_OFFERED
+    controls.bound(st.selectbox, USER.key, network.ids[user], store, label="Find a person: type a name or id", **menu)
+
+
+def _sentence(found: Person) -> str:
+    who = f"**{literal(called(found.label).capitalize() if found.label.isdigit() else found.label)}**"
+    listed = int(found.candidates["after"].sum())
+    if not listed:
+        return f"The recommender has no candidate for {who}."
+    swapped = f"**{len(found.swaps)} of {listed}**" if len(found.swaps) else f"none of {listed}"
+    return f"{who} gets {swapped} {'recommendation' if listed == 1 else 'recommendations'} swapped."
+
+
+def _picture(view: View, found: Person, whole: bool) -> None:
+    if whole:
+        lists = view.outcome(view.scenario.but(diffusion=False)).lists
+        panel = canvas.Panel(f"λ = {view.scenario.lam:g}", lists)
+        options = {"clickable": True, "selected": found.number, "height": f"{HEIGHT - 40}px"}
+        if (user := canvas.network(view, [panel], "people", hint="Click a user.", **options)) is not None:
+            address.change({USER.key: view.dataset.network.ids[user]})
+            st.session_state["picking"] = False
+            st.rerun()
+        return
+    page = neighbourhood(view.dataset, view.partition(), view.names(), found, st.context.theme.type == "dark")
+    st.iframe(page, height=HEIGHT)
+    st.caption(
+        ":orange[**Orange**] arrows are brought in by the rerank, :blue[**blue**] ones stay and dashed ones are "
+        f"dropped. Small dots are up to {MOST_CONTACTS} of their contacts. A dot's colour is its community."
+    )
+
+
+def _lists(view: View, found: Person) -> None:
+    partition, judged = view.partition(), found.candidates["came_true"].any()
+
+    def cell(candidate: Any) -> Cell:
+        if candidate is None:
+            return Cell()
+        colour = theme.community_colour(partition.labels[candidate.number], partition.other)
+        hint = f"{candidate.community}. Score {candidate.score:.4g}, {counted(candidate.mutual, 'mutual contact')}."
+        look = f"words {status(candidate.before, candidate.after)}"
+        return Cell(candidate.label + " ✓" * candidate.came_true, f"rank {candidate.rank}", hint, look, dot=colour)
+
+    sides = (found.candidates[found.candidates[side]].itertuples() for side in ("before", "after"))
+    header = [Cell("At λ = 0", look="words"), Cell(f"At λ = {view.scenario.lam:g}", look="words")]
+    sheets.show("Their list before and after", [header], [list(map(cell, pair)) for pair in zip_longest(*sides)])
+    present = dict.fromkeys(partition.labels[[found.number, *found.candidates["number"]]].tolist())
+    sheets.legend({view.names()[each]: theme.community_colour(each, partition.other) for each in present})
+    notes([found.about + " ✓ marks a link that they really went on to make." * bool(judged)])
+
+
+def _swaps(found: Person) -> None:
+    section("Why each swap was made")
+    for swap in found.swaps.itertuples():
+        st.markdown(f"**{literal(swap.added)}** replaces {literal(swap.dropped)}  \n:gray[{literal(swap.reason)}]")
+    if not len(found.swaps):
+        st.markdown("At this λ, no swap in this list adds enough diversity to be worth its score.")
+
+
+def _hashtags(found: Person) -> None:
+    title = "Simulated hashtags that reach them" if found.simulated else "Hashtags that reach them"
+    if found.hashtags is None:
+        section(title, "Diffusion is off. Turn it on under Settings.")
+        return
+    table = found.hashtags
+    changed = table[table["before"] != table["after"]]
+    if not len(changed):
+        section(title, "The same posts reach them on both sides." if len(table) else "No post reaches them.")
+        return
+    new, lost = int((table["before"] == 0).sum()), int((table["after"] == 0).sum())
+    section(
+        title,
+        f"{counted(new, 'hashtag')} reach{'es' * (new == 1)} them only after the rerank, and {lost:,} only before.",
+    )
+    shown = changed.head(MOST_HASHTAGS)
+    names = [f"#{name}" for name in shown["hashtag"]]
+    figures.show(before_and_after(names, shown["before"], shown["after"], "Posts", ","), table, "hashtags")
+
+
+def show(view: View) -> None:
+    user, names = _chosen(view), view.names()
+    key = view.key("person", view.scenario, user, *names)
+    found = waiting.wait("Looking at one person", key, lambda: person(view.experiment, view.scenario, user, names))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.container(key="headline").markdown(_sentence(found))
+        _menu(view, user)
+        whole = bool(st.session_state.get("picking"))
+        label, icon = (NEAR, ":material/person:") if whole else (WHOLE, ":material/hub:")
+        st.button(label, icon=icon, key="pick", on_click=st.session_state.update, kwargs={"picking": not whole})
+    if missing := st.session_state.pop("not found", None):
+        st.info(literal(f"No name or id in this network contains {missing}."))
+
+    wide, narrow = st.container(key="pair-person").columns([5, 4], gap="medium")
+    with wide:
+        _picture(view, found, whole)
+    with narrow:
+        _lists(view, found)
+    if len(found.candidates):
+        wide, narrow = st.container(key="pair-swaps").columns([5, 4], gap="medium")
+        with wide:
+            _swaps(found)
+        with narrow:
+            _hashtags(found)

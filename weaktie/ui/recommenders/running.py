@@ -1,0 +1,82 @@
+"""Which recommenders run, and their rows as they finish."""
+
+from functools import partial
+
+import streamlit as st
+
+from weaktie.analysis.compare import compare, expected_seconds, is_slow, quick_recommenders
+from weaktie.progress import duration
+from weaktie.recommenders import RECOMMENDERS
+from weaktie.settings import Option
+from weaktie.ui import address, controls, waiting
+from weaktie.ui.jobs import Job
+from weaktie.ui.measuring import PATIENCE, lane
+from weaktie.ui.recommenders import results
+from weaktie.ui.text import literal
+from weaktie.ui.view import View
+
+ALSO = Option("also", str, "", "")
+AGAINST = Option("against", str, None, "", choices=tuple(RECOMMENDERS))
+CONTENT = Option(
+    "content", bool, False, "also measure novelty and diversity by what people write", label="Measures from text"
+)
+_LABEL = "Comparing recommenders"
+
+
+def _slow_menu(view: View) -> list[str]:
+    """A tick for each slow recommender, and the names of those ticked."""
+    ticked, chosen = set(address.value(ALSO).split(",")) - {""}, []
+
+    def store(name: str, on: bool) -> None:
+        address.change({ALSO.key: ",".join(sorted(ticked | {name} if on else ticked - {name})) or None})
+
+    with st.popover("Add slow models", icon=":material/add:"):
+        for name, entry in RECOMMENDERS.items():
+            if is_slow(entry, view.dataset):
+                obstacle, seconds = entry.obstacle(view.dataset), expected_seconds(entry, view.dataset)
+                label = literal(entry.label) + f" :gray[{duration(seconds)}]" * (not obstacle)
+                details = {"label": label, "help": literal(obstacle or entry.explanation), "disabled": bool(obstacle)}
+                if controls.bound(
+                    st.checkbox, f"also-{name}", name in ticked and not obstacle, partial(store, name), **details
+                ):
+                    chosen.append(name)
+    return chosen
+
+
+def comparison(view: View) -> None:
+    scenario, experiment, dataset = view.scenario.but(lam=0.0, metric=None, scale=None), view.experiment, view.dataset
+    menus = st.container(horizontal=True, vertical_alignment="bottom")
+    reference = menus.container(width=300)
+    with menus:
+        slow = [scenario.but(recommender=name) for name in _slow_menu(view)]
+        content = dataset.has_text and controls.control(CONTENT)
+    if content:
+        # This recommender reads the same text vectors, and asks before it downloads their model.
+        view.prepare(scenario.but(recommender="content"))
+
+    # A slow model gets its row once it has run, so that it holds up no other.
+    ready: set[object] = st.session_state.setdefault("compared", set())
+    pending = [
+        each
+        for each in slow
+        if view.key(experiment.ranking_key(each)) not in ready and not experiment.has_ranking(each)
+    ]
+    names = (*quick_recommenders(dataset), *(each.entry.name for each in slow if each not in pending))
+    against = address.value(AGAINST) if address.value(AGAINST) in names else None
+    with reference:
+        menu = {"options": names, "format_func": lambda name: RECOMMENDERS[name].label, "index": None}
+        controls.bound(st.selectbox, AGAINST.key, against, label="Test against", placeholder="The most precise", **menu)
+    training = st.container()
+
+    def draw(job: Job) -> None:
+        results.show(view, list(job.parts), against, job.done)
+        if not job.done and job.lane == "now":
+            waiting.show_progress(_LABEL, job)
+
+    work = partial(compare, experiment, scenario, names, content)
+    job = waiting.follow(_LABEL, view.key("compare", scenario, names, content), work, draw, lane(view), PATIENCE)
+    if pending and job and job.done:
+        with training:
+            view.prepare(pending[0])
+        ready.add(view.key(experiment.ranking_key(pending[0])))
+        st.rerun()

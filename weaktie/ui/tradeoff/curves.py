@@ -1,0 +1,122 @@
+"""The frontier of accuracy against diversity."""
+
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from weaktie.analysis.sweep import frontier_rows, frontier_table
+from weaktie.charts import frontier
+from weaktie.diversity import METRICS
+from weaktie.evaluation.glossary import CAVEAT, MEASURES
+from weaktie.recommenders import RECOMMENDERS
+from weaktie.rerank import SCALES
+from weaktie.scenario import Scenario
+from weaktie.settings import Option
+from weaktie.ui import address, controls, figures, frame, waiting
+from weaktie.ui.jobs import Job
+from weaktie.ui.measuring import PATIENCE, lane, measure_menu
+from weaktie.ui.text import notes, section
+from weaktie.ui.tradeoff.choosing import Decision
+from weaktie.ui.view import View
+
+_DIVERSITY = tuple(key for key, measure in MEASURES.items() if measure.family != "accuracy")
+MEASURE = Option("measure", str, None, "", choices=_DIVERSITY)
+ACCURACY = Option("accuracy", str, None, "", choices=tuple(key for key in MEASURES if key not in _DIVERSITY))
+BESIDE = Option("beside", str, "", "")
+BOTH_SCALES = Option(
+    "both-scales", bool, False, "the global scale swaps where it costs least; on the paper's, everyone pays alike",
+    label="Global against the paper's scale",
+)  # fmt: skip
+MOST_BESIDE = 3
+
+
+def _beside(view: View) -> list[str]:
+    """The other recommenders whose curves are drawn too."""
+    named = dict.fromkeys(address.value(BESIDE).split(","))
+    return [name for name in named if name in RECOMMENDERS and name != view.scenario.recommender][:MOST_BESIDE]
+
+
+def _curves(view: View) -> tuple[Scenario, ...]:
+    scenario = view.scenario.but(lam=0.0)
+    scales = SCALES if address.value(BOTH_SCALES) else (scenario.scale,)
+    return tuple(
+        scenario.but(recommender=name, metric=metric, scale=scale)
+        for name in (scenario.recommender, *_beside(view))
+        for metric in METRICS
+        for scale in scales
+    )
+
+
+def _more_curves(view: View) -> None:
+    with st.popover("More curves", icon=":material/add:"):
+        offered = [
+            name
+            for name, entry in RECOMMENDERS.items()
+            if name != view.scenario.recommender and (name in _beside(view) or not entry.obstacle(view.dataset))
+        ]
+        controls.bound(
+            st.multiselect,
+            BESIDE.key,
+            _beside(view),
+            lambda names: address.change({BESIDE.key: ",".join(names) or None}),
+            label="Other recommenders",
+            options=offered,
+            format_func=lambda name: RECOMMENDERS[name].label,
+            max_selections=MOST_BESIDE,
+            width=340,
+        )
+        controls.control(BOTH_SCALES)
+
+
+def clickable(figure: Any, table: pd.DataFrame, name: str, more: dict[str, Any] | None = None) -> None:
+    """Show a frontier on which a click opens that point in Explore, with `more` choices changed."""
+    event = figures.show(figure, table, name, on_select="rerun", selection_mode="points")
+    for point in event.selection.points:
+        if "customdata" in point:
+            keys = ("recommender", "metric", "scale", "lambda")
+            frame.go("explore", dict(zip(keys, point["customdata"], strict=True)) | (more or {}))
+
+
+def _simulated(view: View, table: pd.DataFrame) -> bool:
+    """Whether the table's diffusion comes from simulated posts. The spread is ready once it has a row."""
+    return bool(len(table)) and view.scenario.diffusion and view.experiment.spread(view.scenario).simulated
+
+
+def main(view: View, decision: Decision | None) -> pd.DataFrame:
+    """Draw the frontier as it fills in, and give its table, which is empty until it is whole."""
+    section("The frontier", "Each line is one rerank, as λ rises from 0 to 1. Click a point to open it in Explore.")
+    baseline = view.outcome(view.scenario.but(lam=0.0)).measures
+    usable = frontier.accuracy_keys(frontier_table([baseline]), view.scenario)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        accuracy = measure_menu(ACCURACY, "Accuracy", usable[0])
+        key = measure_menu(MEASURE, "Against", view.scenario.metric)
+        _more_curves(view)
+    for name in _beside(view):
+        view.prepare(view.scenario.but(recommender=name))
+
+    curves = _curves(view)
+
+    def draw(job: Job) -> None:
+        table = frontier_table(list(job.parts))
+        if job.done and not table[[accuracy, key]].notna().all(axis=1).any():
+            missing = MEASURES[accuracy if table[accuracy].isna().all() else key]
+            st.info(f"{missing.label} is undefined on this data with these settings, so there is no curve.")
+            return
+        marked = decision.scenario if decision else None
+        clickable(frontier.frontier(table, key, accuracy, marked, _simulated(view, table)), table, "frontier")
+
+    label, work = "Tracing the frontier", partial(frontier_rows, view.experiment, curves)
+    job = waiting.follow(label, view.key("frontier", curves), work, draw, lane(view), PATIENCE)
+    return frontier_table(job.parts if job and job.done else [])
+
+
+def every_measure(view: View, table: pd.DataFrame, decision: Decision | None) -> None:
+    """The poster's two figures."""
+    if keys := frontier.poster_keys(table):
+        section("Structure and diffusion", "What each rerank does to every measure. Up and to the right is better.")
+        accuracy = address.value(ACCURACY) or frontier.accuracy_keys(table, view.scenario)[0]
+        marked = decision.scenario if decision else None
+        clickable(frontier.frontier(table, keys, accuracy, marked, _simulated(view, table)), table, "every-measure")
+        notes([CAVEAT])
