@@ -1,8 +1,6 @@
 import json
-import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pandas as pd
@@ -120,29 +118,27 @@ def test_shipped_studies_are_valid(path):
 def test_a_cluster_that_loses_a_worker_gives_the_local_table(study):
     distributed = pytest.importorskip("distributed")
     local = run_study(study(), "local.parquet").table
-    with distributed.LocalCluster(
-        0, host="127.0.0.1", dashboard_address=None, processes=False, protocol="tcp"
-    ) as cluster:
+    loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp"}
+    with distributed.LocalCluster(n_workers=0, processes=False, **loopback) as cluster:
         command = [sys.executable, "-m", "dask", "worker", cluster.scheduler_address, "--host", "127.0.0.1"]
         command += ["--no-nanny", "--no-dashboard", "--dashboard-address", "127.0.0.1:0", "--nthreads", "1"]
-        workers = [subprocess.Popen(command, stderr=subprocess.DEVNULL) for _ in range(2)]
-        busy_when_killed = []
+        workers = {name: subprocess.Popen([*command, "--name", name], stderr=subprocess.DEVNULL) for name in "ab"}
+        interrupted = []
 
-        def kill_one(step):
-            if step.label == "Running cells" and step.done >= 1 and not busy_when_killed:
-                busy_when_killed.append(all(each.processing for each in cluster.scheduler.workers.values()))
-                workers[0].send_signal(signal.SIGTERM if sys.platform == "win32" else signal.SIGKILL)
+        def kill_the_busier(step):
+            if step.label == "Running cells" and step.done >= 1 and not interrupted:
+                busier = max(cluster.scheduler.workers.values(), key=lambda worker: len(worker.processing))
+                interrupted.append(len(busier.processing))
+                workers[busier.name].kill()
 
         try:
-            deadline = time.monotonic() + 90
-            while len(cluster.scheduler.workers) < 2 and time.monotonic() < deadline:
-                time.sleep(0.1)
-            with progress.listen(kill_one):
+            cluster.wait_for_workers(2, timeout=120)
+            with progress.listen(kill_the_busier):
                 remote = run_study("grid.toml", "remote.parquet", cluster.scheduler_address)
         finally:
-            for worker in workers:
+            for worker in workers.values():
                 worker.kill()
                 worker.wait()
-    assert busy_when_killed == [True]
+    assert interrupted[0] > 0
     assert not remote.failed
     pd.testing.assert_frame_equal(read_table("remote.parquet"), local)
