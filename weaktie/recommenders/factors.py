@@ -32,15 +32,16 @@ def fit_factors(
 ) -> tuple[Floats, Floats]:
     """Source and candidate vectors from `implicit`'s alternating least squares on the binary link matrix.
 
-    The poster's 260 factors and regularisation 150 suit its 170,000 links; smaller networks get less of both.
+    The poster's 260 factors suit its 170,000 links, and smaller networks get fewer. Its regularisation of 150 holds down
+    to a few thousand links; on a toy network it would pull every vector to 0.
     """
     from implicit.cpu.als import AlternatingLeastSquares
 
-    scale = min(network.link_count / 170_000, 1.0)
+    links = network.link_count
     with one_blas_thread():
         model = AlternatingLeastSquares(
-            factors=factors or max(8, round(260 * scale**0.5)),
-            regularization=regularization or 150 * scale**0.25,
+            factors=factors or max(8, round(260 * min(links / 170_000, 1) ** 0.5)),
+            regularization=regularization or 150 * min(links / 3000, 1) ** 0.25,
             alpha=1 + confidence,
             iterations=iterations,
             num_threads=CORES,
