@@ -40,6 +40,7 @@ def add(parser: Any, *options: Option) -> None:
 
 def add_data(parser: argparse.ArgumentParser) -> None:
     """DATA and the options for reading it."""
+    parser.usage = "%(prog)s DATA [options]"
     about = f"a file of links or posts, or a sample: {', '.join(SAMPLES)}"
     parser.add_argument("data", nargs="?", metavar="DATA", default=argparse.SUPPRESS, help=about)
     add(parser.add_argument_group("data"), *DataOptions.options().values())
