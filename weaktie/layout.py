@@ -21,9 +21,10 @@ def positions(undirected: sparse.csr_array, seed: int = 0) -> Floats:
     if size < 2:
         return np.zeros((size, 2))
     # Weaker springs at hubs keep them from dragging every group into one ball.
-    slack = np.maximum(np.diff(undirected.indptr), 1) ** -0.3
-    springs = undirected.multiply(slack[:, None]).tocsr()
-    springs = springs + springs.T + 1e-6 * sparse.eye_array(size)
+    degrees = np.diff(undirected.indptr)
+    springs = undirected.multiply(np.maximum(degrees, 1)[:, None] ** -0.3).tocsr()
+    # A user without links is tied to themselves, which gives them a mass and no pull.
+    springs = springs + springs.T + sparse.diags_array(1.0 * (degrees == 0))
     masses = springs.sum(axis=1)
     towards_neighbours = springs.multiply(1 / masses[:, None]).tocsr()
 

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from weaktie.errors import InputError
 from weaktie.locations import DASHBOARD
@@ -69,6 +70,8 @@ def navigate() -> None:
     address.write()
     with st.container(key="link-actions", width="content"):
         _actions(key="actions", data={"caution": sources.link_caution(source)}, on_reset_change=address.reset)
+    notes = st.empty()
+    _show_link_notes(notes)
     token = _framed.set(True)
     try:
         chosen.run()
@@ -76,6 +79,8 @@ def navigate() -> None:
         st.warning(literal(error))
     finally:
         _framed.reset(token)
+    # Again, as the page checks its own keys while it runs.
+    _show_link_notes(notes)
     address.write()
 
 
@@ -84,11 +89,8 @@ def enter() -> None:
     if not _framed.get():
         navigate()
         st.stop()
-    show_link_notes()
 
 
-def show_link_notes() -> None:
-    notes = st.session_state.get("link_notes")
-    area = st.empty()
-    if notes:
+def _show_link_notes(area: DeltaGenerator) -> None:
+    if notes := st.session_state.get("link_notes"):
         area.warning("  \n".join(map(literal, notes)), icon=":material/link_off:")

@@ -16,12 +16,15 @@ from weaktie.recommenders import Request
 from weaktie.scenario import Scenario
 from weaktie.ui import address, sources, waiting
 from weaktie.ui.hosting import host
+from weaktie.ui.jobs import Lane
 from weaktie.ui.text import literal
 
 T = TypeVar("T")
 
 #: Recommenders that take more seconds than these wait their turn, and wait for a click.
 QUEUED, CONFIRMED = 5, 45
+#: Links above which Louvain, which runs in Python and so slows every visitor, waits its turn.
+QUEUED_LOUVAIN = 50_000
 
 
 @dataclass(frozen=True)
@@ -42,15 +45,14 @@ class View:
 
     def remember(self, label: str, key: Hashable, compute: Callable[[], T]) -> T:
         """`Experiment.remember`, with progress."""
-        return self._quickly(label, key, lambda: self.experiment.remember(key, compute))
-
-    def _quickly(self, label: str, key: Hashable, work: Callable[[], T]) -> T:
-        return waiting.wait(label, self.key(key), work)
+        return waiting.wait(label, self.key(key), lambda: self.experiment.remember(key, compute))
 
     def partition(self, scenario: Scenario | None = None) -> Partition:
         chosen = scenario or self.scenario
         key = "partition", self.experiment.partition_key(chosen)
-        return self._quickly("Finding communities", key, lambda: self.experiment.partition(chosen))
+        slow = chosen.detector == "louvain" and self.dataset.network.link_count > QUEUED_LOUVAIN
+        lane: Lane = "queue" if slow and not self.experiment.remembers(key) else "now"
+        return waiting.wait("Finding communities", self.key(key), lambda: self.experiment.partition(chosen), lane)
 
     def _renamed(self) -> dict[int, str]:
         key = self.dataset.fingerprint, self.experiment.partition_key(self.scenario)
@@ -106,6 +108,7 @@ class View:
     def prepare(self, scenario: Scenario | None = None) -> None:
         """Run the scenario's recommender, if that is still to do. The page stops here if it cannot, or must ask."""
         chosen, area = scenario or self.scenario, st.empty()
+        self.partition(chosen)
         if not self.experiment.remembers(self.experiment.ranking_key(chosen)):
             with area.container():
                 self._rank(chosen)
@@ -149,7 +152,9 @@ class View:
         """The scenario's outcome. Give each one on a page its own `slot`, which is also shown as its progress."""
         chosen = scenario or self.scenario
         self.prepare(chosen)
-        return self._quickly(slot, self.experiment.outcome_key(chosen), lambda: self.experiment.outcome(chosen))
+        return waiting.wait(
+            slot, self.key(self.experiment.outcome_key(chosen)), lambda: self.experiment.outcome(chosen)
+        )
 
 
 def current() -> View:

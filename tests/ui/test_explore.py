@@ -1,0 +1,108 @@
+import itertools
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from tests.networks import dataset_of, random_links
+from tests.ui.visiting import button, charts, figures, opened, words
+from weaktie.data import SAMPLES, Sample
+from weaktie.errors import InputError
+from weaktie.experiment import Experiment
+from weaktie.recommenders import RECOMMENDERS
+from weaktie.recommenders.text import TextModelUnavailable
+from weaktie.settings import Option
+from weaktie.ui import hosting
+
+LINKS = random_links(0, 40, 0.1)
+
+
+def own(monkeypatch, dataset):
+    monkeypatch.setattr(hosting, "_host", hosting.Host(own=Experiment(dataset)))
+
+
+def add_recommender(monkeypatch, name, **changes):
+    entry = replace(RECOMMENDERS["popularity"], name=name, label=name.capitalize(), **changes)
+    monkeypatch.setitem(RECOMMENDERS, name, entry)
+
+
+def test_it_opens_on_a_finished_result():
+    app = opened()
+    assert re.search(r"\d% more even links between communities", words(app))
+    assert set(charts(app)) == {"Community flows", "Change in flows", "Diffusion", "Trade off"}
+
+
+@pytest.mark.parametrize("metric", ["cegc", "ccc"])
+@pytest.mark.parametrize(
+    ("dataset", "sentence"),
+    [
+        (dataset_of(LINKS, communities=np.array(["all"] * 40, object)), "The network is one community"),
+        (dataset_of(list(itertools.permutations(range(5), 2))), "finds no candidates"),
+        (dataset_of([(0, 1)]), "finds no candidates"),
+        (dataset_of(LINKS), "score kept stands in for precision"),
+        (dataset_of(LINKS, held_out=[LINKS[0][::-1]]), "score kept stands in for precision"),
+        (dataset_of([(user, 0) for user in range(1, 9)] + [(1, 9), (2, 10)]), "About this result"),
+    ],
+)
+def test_an_empty_case_gets_a_sentence(monkeypatch, dataset, sentence, metric):
+    own(monkeypatch, dataset)
+    app = opened(metric=metric)
+    assert sentence in words(app)
+    assert not re.search(r"\b(nan|inf|None)\b", words(app) + str(figures(app)))
+
+
+def test_the_left_side_can_differ():
+    assert "Both sides are the same" in words(opened(lambda_="0"))
+    app = opened(lambda_="0", left_recommender="popularity")
+    names = [trace["name"] for trace in charts(app)["Diffusion"]["data"][:3]]
+    assert names[1:] == [f"{RECOMMENDERS[name].label}, λ = 0" for name in ("popularity", "knn")]
+
+
+def test_simulated_posts_are_labelled_and_their_assumption_is_in_view(monkeypatch):
+    own(monkeypatch, dataset_of(LINKS))
+    app = opened()
+    assert all("simulated" in title["text"] for title in charts(app)["Diffusion"]["layout"]["annotations"])
+    assert "Hashtag affinity" in [each.label for each in app.number_input]
+
+
+def test_a_download_waits_for_a_click_and_a_failure_for_another(monkeypatch):
+    attempts = []
+
+    def offline(sample):
+        attempts.append(sample.name)
+        raise InputError("Put the files here.")
+
+    monkeypatch.setitem(SAMPLES, "far", replace(SAMPLES["twitter-1month"], name="far"))
+    monkeypatch.setattr(Sample, "download", offline)
+    app = opened(data="far")
+    assert attempts == []
+    button(app, "Download").click().run()
+    assert "Put the files here." in words(app)
+    app.run()
+    assert attempts == ["far"]
+
+
+def test_a_long_recommender_says_how_long_and_waits_for_a_click(monkeypatch):
+    add_recommender(monkeypatch, "slow", seconds=lambda users, links: 600)
+    app = opened(recommender="slow")
+    assert "about 10 minutes" in words(app) and not app.metric
+    assert button(app, "Start").click().run().metric
+
+
+def test_a_recommender_that_cannot_run_says_why(monkeypatch):
+    assert "No scores were loaded" in words(opened(recommender="scores"))
+    monkeypatch.setattr(hosting, "_host", hosting.Host(training=False))
+    assert re.search("training is off|neural extra", words(opened(recommender="mult-vae")))
+
+
+def test_without_its_text_model_a_recommender_is_offered_without_text(monkeypatch):
+    def rank(request, text):
+        if text:
+            raise TextModelUnavailable("The text model could not be fetched.")
+        return RECOMMENDERS["popularity"](request)
+
+    add_recommender(monkeypatch, "reader", rank=rank, parameters=(Option("text", bool, True, "read posts"),))
+    app = opened(recommender="reader")
+    assert "could not be fetched" in words(app)
+    assert button(app, "Run without text").click().run().metric
