@@ -36,7 +36,7 @@ METRICS = {"mc": mc, "cegc": cegc, "ccc": ccc}
 
 
 def rerank(links, labels, ranked, k, metric, scale, lam, order):
-    """Algorithm 1. `ranked` holds each user's (candidate, score) pairs, best first. Gives each user's final positions."""
+    """Algorithm 1. From each user's (candidate, score) pairs, best first, to the positions that they end with."""
     lam, listed = Fraction(str(lam)), [list(range(min(k, len(row)))) for row in ranked]
 
     def options(user, slot):

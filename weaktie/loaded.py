@@ -8,7 +8,7 @@ from weaktie.experiment import Experiment
 
 
 def fetch(source: Any) -> None:
-    """Download `source` if it names a sample that is not here yet. In a command or a script, naming it is the request."""
+    """Download `source` if it names a missing sample. In a command or a script, naming it is the request."""
     if isinstance(source, str) and source in SAMPLES:
         SAMPLES[source].download()
 

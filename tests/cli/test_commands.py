@@ -23,7 +23,7 @@ def answer(capsys, tmp_path, monkeypatch):
 
 
 def test_run_prints_only_json_and_starts_light():
-    script = "import sys, runpy\ntry: runpy.run_module('weaktie', run_name='__main__')\nfinally: print(*sys.modules, file=sys.stderr)"
+    script = "import sys, runpy\ntry: runpy.run_module('weaktie')\nfinally: print(*sys.modules, file=sys.stderr)"
     done = subprocess.run([sys.executable, "-c", script, "run", "demo", "--json"], capture_output=True, text=True)
     result = json.loads(done.stdout)
     assert result.keys() >= {"users", "links", "held_out", "communities"}

@@ -71,7 +71,7 @@ def test_repeats_exactly_and_never_sees_held_out_links(entry, dataset):
 def test_tiny_networks_get_short_lists_or_a_reason(entry, links):
     tiny = dataset_of(links)
     if entry.obstacle(tiny):
-        with pytest.raises(InputError, match="needs|No scores"):
+        with pytest.raises(InputError, match=r"needs|No scores"):
             rank(entry, tiny)
     else:
         assert_valid(rank(entry, tiny), tiny, 20, False)
