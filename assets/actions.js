@@ -2,8 +2,8 @@
 export default function ({ parentElement, data, setTriggerValue }) {
   const [copy, reset] = parentElement.querySelectorAll("button");
   // Streamlit shows its theme's colours to components only, and runs this again when the theme changes.
-  const background = getComputedStyle(copy).getPropertyValue("--st-background-color");
-  document.body.style.setProperty("--page-background", background);
+  for (const name of ["background", "text"])
+    document.body.style.setProperty(`--page-${name}`, getComputedStyle(copy).getPropertyValue(`--st-${name}-color`));
   reset.onclick = () => setTriggerValue("reset", true);
   copy.onclick = () => {
     // navigator.clipboard exists only on https and localhost, and a classroom has neither.

@@ -13,6 +13,11 @@ def picture(page, side):
     return page.locator(".st-key-network canvas[data-drawn]").nth(side).evaluate("canvas => canvas.toDataURL()")
 
 
+def place_of(canvas, node):
+    script = "(canvas, node) => ['x', 'y'].map(axis => canvas.getRootNode().view.at[axis][node])"
+    return dict(zip("xy", canvas.evaluate(script, node), strict=True))
+
+
 def shapes(page, name, title):
     """The outlines that a chart has drawn, once it shows `title`."""
     chart = page.locator(f".st-key-chart-{name}")
@@ -44,9 +49,7 @@ def test_zoom_is_linked_and_a_user_can_be_hovered_and_opened(server, page):
     visit(page, server)
     before = picture(page, 0)
     canvas = page.locator(".st-key-network canvas").nth(1)
-    spot, label = canvas.evaluate(
-        "canvas => { const { at, scene } = canvas.getRootNode().view; return [{ x: at.x[7], y: at.y[7] }, scene.labels[7]] }"
-    )
+    spot, label = place_of(canvas, 7), canvas.evaluate("canvas => canvas.getRootNode().view.scene.labels[7]")
     canvas.press("+")
     assert picture(page, 0) != before
     canvas.press("0")
@@ -66,7 +69,7 @@ def test_a_copied_link_restores_the_view_and_reset_undoes_it(server, new_visitor
     expect(page).to_have_url(re.compile("recommender=jaccard"))
     settle(page)
     page.get_by_role("button", name="Settings").click()
-    page.get_by_label("Recommendations each (k)").fill("5")
+    page.get_by_role("spinbutton", name="Recommendations each (k)").fill("5")
     page.keyboard.press("Enter")
     expect(page).to_have_url(re.compile("k=5"))
     page.keyboard.press("Escape")
@@ -107,9 +110,8 @@ def test_a_deep_link_to_a_fresh_server(name, page):
 
 def test_a_large_network_opens_on_communities_whose_names_stay_text(page, tmp_path):
     name = "<img src=x> *a* :red[b] www.c.org $d$ -> :smile:"
-    sources, targets = generate_links(Shape(users=30_000, links=120_000))
     links, groups = tmp_path / f"{name}.csv", tmp_path / "groups.csv"
-    pd.DataFrame({"source": sources, "target": targets}).to_csv(links, index=False)
+    generate_links(Shape(users=30_000, links=120_000)).to_csv(links, index=False)
     pd.DataFrame({"user": range(30_000), "community": [f"{name} {user % 200}" for user in range(30_000)]}).to_csv(
         groups, index=False
     )
@@ -120,9 +122,7 @@ def test_a_large_network_opens_on_communities_whose_names_stay_text(page, tmp_pa
         about = page.get_by_test_id("stCaptionContainer").filter(has_text="200 communities")
         assert name in about.inner_text().replace("\u2060", "")
         canvas = page.locator(".st-key-network canvas[data-drawn]").first
-        canvas.click(
-            position=canvas.evaluate("c => ({ x: c.getRootNode().view.at.x[50], y: c.getRootNode().view.at.y[50] })")
-        )
+        canvas.click(position=place_of(canvas, 50))
         expect(page).to_have_url(re.compile("community=50"))
         expect(page.locator(".legend")).to_contain_text("Existing link")
         expect(page.locator(".legend")).to_contain_text(name)

@@ -47,7 +47,8 @@ def host_of(args: argparse.Namespace, setup: Setup) -> Host:
         return replace(host, start={"data": setup.data} | chosen | scenario.to_keys())
     records = read(setup.data, setup.options)
     own = Experiment(split(records, setup.options))
-    return replace(host, own=own, records=records, options=setup.options, start={"data": OWN} | scenario.to_keys())
+    start = {"data": OWN} | scenario.to_keys()
+    return replace(host, own=own, data=setup.data, records=records, options=setup.options, start=start)
 
 
 def warm_up(host: Host, setup: Setup) -> None:

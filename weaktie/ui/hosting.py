@@ -47,6 +47,7 @@ class Host:
     training: bool = True
     #: The files that the server was started with.
     own: Experiment | None = None
+    data: str | None = None
     records: Records | None = None
     options: DataOptions = field(default_factory=DataOptions)
     #: The choices that a visitor starts from, by key.

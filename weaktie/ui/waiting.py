@@ -138,9 +138,12 @@ def follow(
     @st.fragment(run_every=None if was_done else 0.8)
     def redraw() -> None:
         nonlocal first
+        # Only a whole run stops the timer.
+        if key in st.session_state.get("cancelled", ()):
+            st.rerun()
         job = watch(label, key, work, lane)
         if job.done and not first and not was_done:
-            st.rerun()  # only a whole run stops the timer
+            st.rerun()
         first = False
         if isinstance(job.error, InputError):
             st.warning(literal(job.error))
