@@ -20,6 +20,7 @@ def upload(page, what, name, table):
     file = {"name": name, "mimeType": "text/csv", "buffer": text.encode()}
     page.locator(f".st-key-file-{what} input").set_input_files(file)
     expect(page.locator(f".st-key-remove-{what}")).to_be_visible()
+    expect(page.locator(f".st-key-file-{what}").get_by_test_id("stMarkdown")).to_contain_text(name)
     settle(page)
 
 
@@ -85,13 +86,18 @@ def test_a_failed_upload_leaves_the_data_in_place_and_doubtful_dates_are_asked_a
     expect(page.get_by_text("In <b>ruined.csv, “source” has ids that were rounded")).to_be_visible()
     expect(in_use(page)).to_have_text("In use: Demo")
 
-    page.get_by_role("button", name="Remove").click()
     upload(page, "data", "dated.csv", LINKS.assign(date=[f"01/{1 + row % 10:02d}/2024" for row in range(700)]))
     page.get_by_role("button", name="Day first").click()
     expect(page.get_by_text("Interactions from 2024-09-01 on are held out")).to_be_visible()
 
     upload(page, "scores", "other.csv", "user,candidate,score\nx,y,1\n")
     expect(page.get_by_text("do not match the network's")).to_be_visible()
+    expect(in_use(page)).to_have_text("In use: dated.csv")
+
+    upload(page, "data", "empty.csv", "\n")
+    expect(page.get_by_text("empty.csv is empty")).to_be_visible()
+    page.locator(".st-key-remove-data button").click()
+    expect(page.get_by_text("Read 80 users")).to_be_visible()
     expect(in_use(page)).to_have_text("In use: dated.csv")
 
 

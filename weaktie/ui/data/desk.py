@@ -59,22 +59,32 @@ def _propose(new: Draft) -> None:
 
 def revise(**changes: Any) -> None:
     """Change how the uploads are read."""
-    st.session_state["draft"] = Draft(changes.pop("data", draft().data), draft().options.but(**changes))
+    st.session_state["draft"] = Draft(draft().data, draft().options.but(**changes))
     _propose(draft())
 
 
 def put_file(what: str, file: Upload | None) -> None:
     """Add, replace or remove a file, and forget the choices that were made for the last one."""
     old = draft()
-    if what == "data":
-        others = {name: getattr(old.options, name) for name in FILES if file}
-        st.session_state["draft"] = Draft(None, DataOptions(**others, columns=old.options.columns if file else ()))
-    columns = [pair for pair in draft().options.columns if not pair[0].startswith(f"{what}.")]
-    stale = {"community_column": None} if what in ("users", "communities") else {}
-    revise(**{what: file}, columns=columns, **stale)
-    if what == "data" and file is None and (own := applied()) and own.files:
+    columns = [pair for pair in old.options.columns if not pair[0].startswith(f"{what}.")]
+    if what != "data":
+        stale = {"community_column": None} if what in ("users", "communities") else {}
+        revise(**{what: file}, columns=columns, **stale)
+    elif file:
+        st.session_state["draft"] = Draft(file, DataOptions(**{name: getattr(old.options, name) for name in FILES}))
+        revise(columns=columns)
+    else:
+        _withdraw(old)
+
+
+def _withdraw(old: Draft) -> None:
+    """Removing the data in use forgets it. Removing a file that failed goes back to the files in use."""
+    own = applied()
+    if own and own.data is old.data:
         sources.drop_upload()
-        del st.session_state["applied"]
+        own = st.session_state["applied"] = None
+    st.session_state["draft"] = own if own and own.files else Draft()
+    st.session_state.pop("pending", None)
 
 
 def generate(shape: Shape) -> None:

@@ -1,6 +1,7 @@
 """Uploading files, and correcting how they are read."""
 
 import re
+from collections import Counter
 from typing import Any
 
 import streamlit as st
@@ -68,6 +69,8 @@ def panel() -> None:
             st.markdown(
                 f"Read **{draft.records.users:,} users** and **{draft.records.links:,} links**. Check the columns:"
             )
+    else:
+        st.button("Use these files", type="primary", on_click=desk.revise)
     if draft.data is not None:
         _previews(draft)
 
@@ -78,23 +81,24 @@ def without_options(message: str) -> str:
 
 
 def _slot(what: str) -> None:
-    """An uploader, or the file that it took. The file moves into the draft, where it survives a change of page."""
-    (title, holds), file = FILES[what], desk.draft().files.get(what)
+    """An uploader, and the file that it last took. The file moves into the draft, where it survives a change of page."""
+    (title, holds), taken = FILES[what], st.session_state.setdefault("files_taken", Counter())
+    key = f"uploader-{what}-{taken[what]}"
+
+    def take() -> None:
+        if given := st.session_state.get(key):
+            desk.put_file(what, Upload(given.name, given.getvalue()))
+            taken[what] += 1  # a new key empties the uploader
+
     st.markdown(f"**{title}**  \n:gray[:small[{holds}]]")
-    key = f"file-{what}"
-    if file is None:
-
-        def take() -> None:
-            if given := st.session_state.get(key):
-                desk.put_file(what, Upload(given.name, given.getvalue()))
-
+    with st.container(key=f"file-{what}", gap="xxsmall"):
         st.file_uploader(title, key=key, on_change=take, label_visibility="collapsed")
-        return
-    with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        size = len(file.content)
-        shown = f"{size / 1e6:,.1f} MB" if size >= 1e5 else f"{size / 1e3:.1f} kB"
-        st.markdown(f":material/description: {literal(file.name)} &nbsp; :gray[{shown}]", width="stretch")
-        st.button("Remove", key=f"remove-{what}", type="tertiary", on_click=desk.put_file, args=(what, None))
+        if file := desk.draft().files.get(what):
+            size = len(file.content)
+            shown = f"{size / 1e6:,.1f} MB" if size >= 1e5 else f"{size / 1e3:.1f} kB"
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.markdown(f":material/description: {literal(file.name)} &nbsp; :gray[{shown}]", width="stretch")
+                st.button("Remove", key=f"remove-{what}", type="tertiary", on_click=desk.put_file, args=(what, None))
 
 
 def _fault(draft: desk.Draft) -> None:
