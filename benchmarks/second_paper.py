@@ -13,7 +13,7 @@ from weaktie.scenario import Scenario
 SEEDS = 3
 COMPARED = (
     *("frediech beta=0", "frediech", "frediech beta=2", "frediech-published", "random", "popularity", "adamic-adar"),
-    *("knn", "content", "content-recent", "implicit-mf", "scc", "cam", "neural-cf", "graphrec", "diffnet", "mult-vae"),
+    *("knn", "implicit-mf", "scc", "cam", "neural-cf", "graphrec", "diffnet", "mult-vae", "content-recent", "content"),
 )
 SHOWN = [column for column in COLUMNS if not column.key.startswith("content_group")]
 
@@ -23,12 +23,12 @@ Line = tuple[str, Measures, Measures]
 def comparison(experiment: Experiment, base: Scenario) -> Iterator[Line]:
     """Every run is judged on the communities of the first seed."""
     judge = experiment.judge(base)
+    yield "held-out links", variety(experiment, base), {}
     for choice in COMPARED:
         name, *params = choice.split()
         seeded = (base.but(recommender=name, params=params, seed=seed) for seed in range(SEEDS))
         runs = [judge.measure(lists) | variety(experiment, base, lists) for lists in map(experiment.lists, seeded)]
         yield choice, *over_seeds(runs)
-    yield "held-out links", variety(experiment, base), {}
 
 
 def show(lines: Iterable[Line]) -> None:

@@ -94,7 +94,7 @@ def _share(weights: Floats, chosen: np.ndarray) -> float | None:
 
 def share_in_words(share: float | None) -> str:
     """A share to a tenth of a percent, since ten links a user move it little."""
-    return "undefined" if share is None else f"{share:.1%}" if 0.1 <= share < 1 else percent(share)
+    return "undefined" if share is None else f"{share:.1%}" if 0.01 <= share < 1 else percent(share)
 
 
 def sentence(shares: list[float | None], by_leaning: bool, recommender: str, lam: float) -> str:
@@ -104,4 +104,4 @@ def sentence(shares: list[float | None], by_leaning: bool, recommender: str, lam
         return "No interaction joins two users whose leanings are known, so there are no sides to compare."
     before, after, *reranked = map(share_in_words, shares)
     ending = f", and {reranked[0]} after the rerank at λ = {lam:g}" if reranked else ""
-    return f"{before} of interactions stay {where}. With the lists of {recommender} it is {after}{ending}."
+    return f"{before} of interactions stay {where}. With the lists from “{recommender}” it is {after}{ending}."

@@ -24,10 +24,10 @@ def density(found: Echo, colour: str = theme.BASELINE) -> go.Figure:
     """A smoothed joint density of users, with its two marginals. Shade follows its root, so small groups show."""
     reach = float(np.nanmax(np.abs(found.own)))
     edges = np.linspace(-1 - MARGIN, 1 + MARGIN, BINS + 1) * reach
-    at = np.float32((edges[1:] + edges[:-1]) / 2)
+    at = ((edges[1:] + edges[:-1]) / 2).astype(np.float32)
     counts = np.histogram2d(found.consumed[found.measured], found.own[found.measured], (edges, edges))[0]
     blur = np.exp(-0.5 * ((at[:, None] - at) / (BLUR * reach)) ** 2)
-    joint = np.float32(blur @ counts @ blur)
+    joint = (blur @ counts @ blur).astype(np.float32)
     joint /= joint.max()
 
     quiet = {"hoverinfo": "skip", "type": "scatter", "mode": "lines"}
@@ -51,7 +51,7 @@ def density(found: Echo, colour: str = theme.BASELINE) -> go.Figure:
     return theme.figure(
         traces,
         height=330,
-        margin={"l": 10, "r": 10, "t": 6, "b": 10},
+        margin=theme.fixed_margins(70, 6, 6, 46),
         showlegend=False,
         xaxis=main | {"title": {"text": "Own leaning", "standoff": 6}},
         yaxis=main | {"title": {"text": "Leaning consumed", "standoff": 6}},
@@ -65,18 +65,18 @@ def community_shares(found: CommunityEcho, names: Sequence[str], colour: str = t
     totals = found.counts.sum(axis=1, keepdims=True)
     shares = (found.counts / np.where(totals > 0, totals, 1))[:MOST_COMMUNITIES, :MOST_COMMUNITIES]
     # Numbered, so that two names which are cut to the same text stay apart.
-    labels = [f"{theme.plain(name, 14)} ({number})" for number, name in enumerate(names[: len(shares)], 1)]
+    labels = [f"{theme.plain(name, 17)} ({number})" for number, name in enumerate(names[: len(shares)], 1)]
     cells = {"type": "heatmap", "z": shares, "x": labels, "y": labels, "xgap": 2, "ygap": 2, "showscale": False}
     cells |= {"colorscale": _shading(colour), "zmin": 0, "zmax": 1.25}  # light enough to write on
     cells["hovertemplate"] = "%{y} → %{x}: %{z:.1%}<extra></extra>"
     if len(shares) <= 7:
-        cells |= {"texttemplate": "%{z:.0%}", "textfont": {"size": 11}}
+        cells |= {"texttemplate": "%{z:.0%}", "textfont": {"size": 10}}
     axis = {"type": "category", "tickvals": labels, **theme.BARE_AXIS}
     numbers = {"ticktext": [str(number + 1) for number in range(len(labels))], "tickangle": 0}
     return theme.figure(
         [cells],
         height=300,
-        margin={"l": 10, "r": 10, "t": 6, "b": 10},
+        margin=theme.fixed_margins(theme.label_room(labels), 6, 6, 46),
         xaxis=axis | numbers | {"title": {"text": "Community interacted with", "standoff": 6}},
         yaxis=axis | {"autorange": "reversed"},
     )

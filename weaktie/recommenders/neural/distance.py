@@ -28,14 +28,14 @@ class Closeness(Model):
     weight_decay = 4.0
 
     def __init__(self, interactions: sparse.csr_array, seed: int) -> None:
-        super().__init__(seed)
+        super().__init__(interactions.shape[0], seed)
         self.interactions = interactions
         self.embedding = self.weight((interactions.shape[0], WIDTH), 0.005)
 
     def batches(self, steps: int) -> Iterator[Inputs]:
         links = self.interactions
         pairs = np.stack((row_numbers(links), links.indices)).astype(np.int32)
-        counts = np.float32(np.maximum(links.data, 1) + 1)
+        counts = np.maximum(links.data, 1).astype(np.float32) + 1
         size = min(-(-2 * links.nnz // STEPS_PER_EPOCH), LARGEST_BATCH)
         for chosen in shuffled(links.nnz, size, steps, self.random):
             strangers = self.random.integers(links.shape[0], size=(2, size), dtype=np.int32)
@@ -59,7 +59,7 @@ def learn_distance(interactions: sparse.csr_array, seed: int) -> Inputs:
     g = train(Closeness(interactions, seed), EPOCHS).source
     directions: Floats = g / np.linalg.norm(g, axis=1, keepdims=True)
     cosines = np.einsum("ij,ij->i", directions[row_numbers(interactions)], directions[interactions.indices])
-    return {"directions": directions, "moments": np.float32([cosines.mean(), max(cosines.std(), 1e-6)])}
+    return {"directions": directions, "moments": np.array([cosines.mean(), max(cosines.std(), 1e-6)], np.float32)}
 
 
 def distance(pairing: Callable[[Tables, Tensor, Tensor], Tensor], inputs: Inputs, others: Tensor) -> Tensor:

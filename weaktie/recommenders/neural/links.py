@@ -58,14 +58,18 @@ class LinkModel(Model):
     decay_growth = 0.5
 
     def __init__(self, interactions: sparse.csr_array, seed: int, negatives: int) -> None:
-        super().__init__(seed)
+        super().__init__(interactions.shape[0], seed)
         self.interactions, self.negatives = interactions, negatives
         self.weight_decay *= float(np.clip(TUNED_LINKS / interactions.nnz, 1, 32) ** self.decay_growth)
 
     def batches(self, steps: int) -> Iterator[Inputs]:
         """Links in groups, one group a row, and for each group random candidates to pair with each of its sources."""
         links = self.interactions
-        columns = {"sources": row_numbers(links), "targets": np.int32(links.indices), "strengths": strengths(links)}
+        columns = {
+            "sources": row_numbers(links),
+            "targets": links.indices.astype(np.int32),
+            "strengths": strengths(links),
+        }
         group = min(self.negatives or 1, GROUP)
         groups = min(-(-links.nnz // (group * STEPS_PER_EPOCH)), LARGEST_BATCH // group)
         for chosen in shuffled(links.nnz, groups * group, steps, self.random):

@@ -29,7 +29,7 @@ class MultVAE(Model):
     weight_decay = 0.1
 
     def __init__(self, interactions: sparse.csr_array, seed: int) -> None:
-        super().__init__(seed)
+        super().__init__(interactions.shape[0], seed)
         size, counts = interactions.shape[0], np.diff(interactions.indptr)
         self.links = pattern(interactions)
         self.links.data /= np.sqrt(np.repeat(counts, counts))
@@ -61,7 +61,7 @@ class MultVAE(Model):
                 "strangers": strangers,
                 "corrections": corrections,
                 "noise": self.random.standard_normal((size, LATENT), np.float32),
-                "kl_weight": np.float32([KL_WEIGHT * min(1, 2 * step / steps)]),
+                "kl_weight": np.array([KL_WEIGHT * min(1, 2 * step / steps)], np.float32),
             }
 
     def encode(self, read: Tensor) -> list[Tensor]:

@@ -71,7 +71,7 @@ def best_candidates(tables: Tables, known: sparse.csr_array, depth: int, block: 
 
     # top_k prefers the lower column, so the candidates go in backwards.
     backwards = {name: table[::-1].copy() if "candidate" in name else table for name, table in tables.arrays().items()}
-    fixed, compiled = on_device(backwards), Compiled(best)
+    fixed, compiled = on_device(backwards), Compiled(best, size)
     banned = known + sparse.eye_array(size, format="csr")
     cells = np.column_stack((row_numbers(banned) % block, size - 1 - banned.indices)).astype(np.int32)
     starts = range(0, size, block)

@@ -1,5 +1,6 @@
 """The one training loop, and the pieces that models are built from."""
 
+import logging
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
@@ -19,20 +20,29 @@ Inputs = dict[str, Any]
 
 #: Graph layers cost as much for one link as for all, so an epoch is a fixed number of large batches.
 STEPS_PER_EPOCH = 20
+#: Under TensorFlow, XLA's compilation takes seconds and is never freed, so only networks of this size get it.
+XLA_USERS = 1500
 #: The mean length at which text vectors enter a model.
 TEXT_LENGTH = 0.5
 
+# Each model is traced once, which TensorFlow takes for one function being traced again and again.
+logging.getLogger("tensorflow").addFilter(lambda record: "triggered tf.function retracing" not in record.getMessage())
+
 
 class Compiled(keras.Model):
-    """A function of tensors and weights, compiled by XLA and run on the backend's default device."""
+    """A function of tensors and weights, compiled and run on the backend's default device."""
 
-    def __init__(self, function: Callable[[Any], Any], weights: Sequence[Any] = (), optimizer: Any = None) -> None:
+    def __init__(
+        self, function: Callable[[Any], Any], users: int, weights: Sequence[Any] = (), optimizer: Any = None
+    ) -> None:
         super().__init__()
         # Keras would copy, and so slow down, anything that it could see inside a bound method.
         self.function = lambda inputs: function(inputs)
         self.parameters_used = list(weights)
         self.built = True
-        self.compile(optimizer=optimizer, jit_compile=keras.backend.backend() != "torch")
+        backend = keras.backend.backend()
+        use_xla = backend == "jax" or (backend == "tensorflow" and users >= XLA_USERS)
+        self.compile(optimizer=optimizer, jit_compile=use_xla)
 
     def call(self, inputs: Any) -> Any:
         return self.function(inputs)
@@ -76,7 +86,8 @@ class Model(ABC):
     learning_rate: float
     weight_decay: float = 0.0
 
-    def __init__(self, seed: int) -> None:
+    def __init__(self, users: int, seed: int) -> None:
+        self.users = users
         self.random = np.random.default_rng(seed)
         self.weights: list[Any] = []
         #: Arrays that every step reads. They move to the device once, and reach `loss` and `tables` among the inputs.
@@ -92,7 +103,7 @@ class Model(ABC):
         if text is None:
             return []
         # Mean vectors share most of their length, which hides how users differ.
-        writers = text.any(axis=1)
+        writers = np.count_nonzero(text, axis=1) > 0
         centred = np.where(writers[:, None], text - text[writers].mean(axis=0), 0)
         length = np.linalg.norm(centred[writers], axis=1).mean()
         self.fixed["text"] = np.float32(centred * TEXT_LENGTH / max(length, 1e-3))
@@ -128,7 +139,9 @@ def train(model: Model, epochs: int) -> Tables:
     rate = keras.optimizers.schedules.CosineDecay(
         0.1 * model.learning_rate, steps - warm, warmup_target=model.learning_rate, warmup_steps=warm
     )
-    step = Compiled(model.loss, model.weights, keras.optimizers.AdamW(rate, weight_decay=model.weight_decay))
+    step = Compiled(
+        model.loss, model.users, model.weights, keras.optimizers.AdamW(rate, weight_decay=model.weight_decay)
+    )
     fixed = on_device(model.fixed)
     for done, batch in enumerate(model.batches(steps), 1):
         loss = float(step.train_on_batch(fixed | batch))

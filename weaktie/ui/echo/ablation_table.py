@@ -5,6 +5,7 @@ import streamlit as st
 
 from weaktie.analysis.ablations import COLUMNS, AblationRow, ablations, full_model, planned, variant_scenarios
 from weaktie.evaluation.glossary import Measure
+from weaktie.export import csv_bytes
 from weaktie.progress import duration
 from weaktie.recommenders import Request
 from weaktie.recommenders.second_paper import is_trained, needs_download
@@ -40,12 +41,10 @@ def _draw(job: Job, total: int) -> None:
     body = [[Cell(row.label, look="words"), *(_cell(row, each, table[each.key]) for each in shown)] for row in rows]
     sheets.show("Ablations", [header], body)
     if job.done:
-        from weaktie.export import csv_bytes
-
         spreads = pd.DataFrame([row.spread for row in rows], dtype=float).add_suffix("_sd")
         whole = pd.concat([pd.Series([row.name for row in rows], name="ablation"), table, spreads], axis=1)
-        button = {"type": "tertiary", "icon": ":material/download:", "on_click": "ignore"}
-        st.download_button("Table", csv_bytes(whole), "ablations.csv", "text/csv", key="table-ablations", **button)
+        icon = ":material/download:"
+        st.download_button("Table", csv_bytes(whole), "ablations.csv", type="tertiary", icon=icon, on_click="ignore")
         lines = ["A darker cell is higher; hover over a heading for its meaning."]
         if any(row.name in ("reply", "mention", "repost") for row in rows):
             lines.append("A type left out leaves the held-out links too, so those rows are judged on fewer links.")

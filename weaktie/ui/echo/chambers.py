@@ -27,8 +27,8 @@ from weaktie.ui.text import literal, notes, section
 from weaktie.ui.view import View
 
 ADDING_LEANINGS = (
-    "This data has no leanings, so communities stand in for sides. To add them, upload a table of users on the Data "
-    "page, with the columns `user` and `leaning` (a number, or left and right), or pass it as `--users FILE`."
+    "This data has no leanings, so communities stand in for sides. To add leanings, upload your data on the Data page "
+    "with a table of users that has the columns **user** and **leaning** (a number, or left and right)."
 )
 
 
@@ -112,12 +112,12 @@ class Chambers:
         if isinstance(found, CommunityEcho):
             st.markdown(f"{title}  \n:gray[{share_in_words(found.same_side)} stay inside the community]")
             figure = charts.community_shares(found, names, check.colour)
-            figures.show(figure, lambda: charts.community_table(found, names), name)
+            figures.live(figure, lambda: charts.community_table(found, names), name)
         elif found.measured.any():
             r = "r is undefined" if found.correlation is None else f"r = {found.correlation:.2f}"
             stays = f"{share_in_words(found.left)} of the left, {share_in_words(found.right)} of the right"
-            st.markdown(f"{title} &nbsp;{r}  \n:gray[Same side: {stays}]")
-            figures.show(charts.density(found, check.colour), lambda: found.table(self.view.dataset), name)
+            st.markdown(f"{title} · {r}  \n:gray[Same side: {stays}]")
+            figures.live(charts.density(found, check.colour), lambda: found.table(self.view.dataset), name)
         else:
             st.markdown(f"{title}  \n:gray[None of these joins two users whose leanings are known.]")
 
