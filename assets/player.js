@@ -112,54 +112,61 @@ class HashtagPlayer extends NetworkView {
 
   paintJourney(pen, panelNumber, at) {
     const [panel, journey, step] = [this.panels[panelNumber], this.journeys[panelNumber], Math.floor(this.time)];
-    const state = `${this.setting} ${panel.links.id} ${journey.id} ${step}`;
-    if (state !== panel.stillState) {
-      panel.stillState = state;
-      const { width, height } = panel.picture;
-      panel.still = Object.assign(panel.still ?? document.createElement("canvas"), { width, height });
-      const still = panel.still.getContext("2d");
-      still.scale(this.ratio, this.ratio);
-      this.paintStill(still, panel, journey, at, step);
-    }
-    pen.globalAlpha = this.hovered >= 0 ? 0.4 : 1;
-    pen.drawImage(panel.still, 0, 0, this.width, this.height);
+    const state = `${this.setting} ${panel.links.id} ${this.journeys.map(({ id }) => id)}`;
+    if (state !== panel.past?.state || step < panel.past.step) panel.past = { state, ...this.blankPast(panel, at) };
+    const { past } = panel;
+    if (step > past.step) this.extendPast(past, journey, at, step);
+    const copy = (layer) => {
+      pen.globalAlpha = this.hovered >= 0 ? 0.4 : 1;
+      pen.drawImage(layer.canvas, 0, 0, this.width, this.height);
+    };
+    copy(past.lines);
     if (this.time > step) this.paintArrivals(pen, journey, at, upTo(journey.steps, step), upTo(journey.steps, step + 1), this.time - step);
+    [past.dots, past.names].forEach(copy);
     pen.globalAlpha = 1;
   }
 
-  // Everything up to a whole step. Only the arrivals under way are painted anew for each frame.
-  paintStill(pen, panel, journey, at, step) {
-    const { scene, look } = this;
-    const reached = upTo(journey.steps, step);
-    pen.globalAlpha = this.small ? 0.8 : 0.35;
-    pen.drawImage(this.under, 0, 0, this.width, this.height);
+  // The layers of everything up to a whole step. Playing only adds to them, so a frame costs what is new in it.
+  blankPast(panel, at) {
+    const { width, height } = panel.picture;
+    const [lines, dots, names] = [0, 1, 2].map(() => Object.assign(document.createElement("canvas"), { width, height }).getContext("2d"));
+    for (const pen of [lines, dots, names]) pen.scale(this.ratio, this.ratio);
+    lines.globalAlpha = this.small ? 0.8 : 0.35;
+    lines.drawImage(this.under, 0, 0, this.width, this.height);
     if (this.small) {
-      pen.setLineDash([3, 4]);
-      Object.assign(pen, { strokeStyle: scene.accent, globalAlpha: 0.5 });
-      eachLink(panel.links, (u, v) => line(pen, at, u, v));
-      pen.setLineDash([]);
-    }
-    this.paintArrivals(pen, journey, at, 0, reached, 1);
-    const [lit, posting] = [new Set(journey.receivers.subarray(0, reached)), new Set()];
-    journey.authors.forEach((u, i) => journey.posted[i] <= Math.max(step, 1) && posting.add(u));
-    Object.assign(pen, { globalAlpha: 1, strokeStyle: look.text, lineWidth: clamp(at.r[0] / 2.5, 0.6, 2.5) });
-    Object.assign(pen, { font: `600 13px ${look.font}`, textAlign: "center", textBaseline: "middle" });
-    for (const bright of [false, true])
-      scene.x.forEach((_, u) => {
-        if ((lit.has(u) || posting.has(u)) !== bright) return;
-        const colour = bright ? scene.palette[scene.colours[u]] : `rgba(${GREY},0.3)`;
-        dot(pen, at, u, bright ? 0.4 : 0);
-        for (pen.fillStyle of this.small ? [look.background, colour] : [colour]) pen.fill();
-        if (posting.has(u)) pen.stroke();
-        pen.fillStyle = bright ? "#000" : look.text;
-        if (this.small) pen.fillText(scene.labels[u], at.x[u], at.y[u]);
-      });
-    if (!this.small) drawNames(pen, scene, at, look);
+      lines.setLineDash([3, 4]);
+      lines.strokeStyle = this.scene.accent;
+      eachLink(panel.links, (u, v) => line(lines, at, u, v));
+      lines.setLineDash([]);
+    } else drawNames(names, this.scene, at, this.look);
+    at.x.forEach((_, u) => this.paintPerson(dots, at, u, false));
+    return { lines, dots, names, step: -1, posting: new Set() };
+  }
+
+  extendPast(past, journey, at, step) {
+    const [first, end] = [upTo(journey.steps, past.step), upTo(journey.steps, step)];
+    this.paintArrivals(past.lines, journey, at, first, end, 1);
+    // Those who post first are marked before the start.
+    const authors = journey.authors.filter((u, i) => journey.posted[i] <= Math.max(step, 1) && !past.posting.has(u));
+    authors.forEach((u) => past.posting.add(u));
+    for (const u of [...journey.receivers.subarray(first, end), ...authors]) this.paintPerson(past.dots, at, u, true, past.posting.has(u));
+    past.step = step;
+  }
+
+  paintPerson(pen, at, u, bright, posts = false) {
+    const { scene, look, small } = this;
+    const colour = bright ? scene.palette[scene.colours[u]] : `rgba(${GREY},0.3)`;
+    dot(pen, at, u, bright ? 0.4 : 0);
+    for (pen.fillStyle of small ? [look.background, colour] : [colour]) pen.fill();
+    if (posts) Object.assign(pen, { strokeStyle: look.text, lineWidth: clamp(at.r[u] / 2.5, 0.6, 2.5) }).stroke();
+    if (!small) return;
+    Object.assign(pen, { font: `600 13px ${look.font}`, textAlign: "center", textBaseline: "middle", fillStyle: bright ? "#000" : look.text });
+    pen.fillText(scene.labels[u], at.x[u], at.y[u]);
   }
 
   // Lines from each sender, `progress` of the way to the receiver.
   paintArrivals(pen, { senders, receivers, recommended }, at, first, end, progress) {
-    const crowd = Math.sqrt(receivers.length / at.zoom);
+    const crowd = Math.sqrt(Math.max(...this.journeys.map(({ steps }) => steps.length)) / at.zoom);
     pen.lineWidth = clamp(16 / crowd, at.hair, 3);
     const stride = progress < 1 ? Math.ceil((end - first) / MOST_MOVING) : 1;
     for (let i = first; i < end; i += stride) {

@@ -43,7 +43,7 @@ def show(
         {"name": name, "x": x, "y": y, "colour": theme.community_colour(number)}
         for number, (name, (x, y)) in enumerate(zip(CLUBS, CENTRES.tolist(), strict=True))
     ]
-    data = {"people": people, "clubs": clubs, "links": drawn, "triangles": triangles, "marked": marked}
+    data: dict[str, Any] = {"people": people, "clubs": clubs, "links": drawn, "triangles": triangles, "marked": marked}
     data |= {"picking": picking, "description": description}
     pair = _board(key="village", data=data, on_pair_change=lambda: None).pair
     st.caption(description, text_alignment="center")

@@ -120,7 +120,7 @@ def spreading() -> None:
     # Stood upright, the village suits a narrow panel.
     scene = whole_scene(dataset, PLACES[:, ::-1], experiment.partition(SCENARIO), CLUBS)
     with sheet.picture:
-        height = "clamp(380px, 100vh - 320px, 660px)"
+        height = "clamp(380px, min(100vh - 320px, 60vw), 660px)"
         hashtag.play(scene, panels, [traces[0], traces[choice]], f"{HASHTAG} {choice}", choice > 0, height=height)
 
     near, far = (int(trace.steps.max()) for trace in (traces[0], traces[-1]))

@@ -41,7 +41,5 @@ def choose() -> Callable[[], None]:
             required=True,
         )
         if step < len(STEPS):
-            st.button(
-                "Next step", icon=":material/arrow_forward:", icon_position="right", on_click=_open, args=(step + 1,)
-            )
+            st.button("Next", icon=":material/arrow_forward:", icon_position="right", on_click=_open, args=(step + 1,))
     return STEPS[step][1]

@@ -20,7 +20,7 @@ from weaktie.ui.learn.sheet import MOVE, TOWN, Sheet, change_in
 from weaktie.ui.text import literal
 from weaktie.ui.view import View
 
-HEIGHT = "clamp(260px, 100vh - 400px, 560px)"
+HEIGHT = "clamp(260px, min(100vh - 400px, 45vw), 560px)"
 #: The challenge's limit on the precision lost, its values of λ, and the share of the best gain that wins.
 LIMIT, LAMBDAS, CLOSE = 0.1, tuple(step / 50 for step in range(51)), 0.9
 
