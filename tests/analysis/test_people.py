@@ -93,7 +93,7 @@ def test_a_flooded_small_community_is_visible():
     assert few["flooded"] == 3
     assert few["exposure_after"] > 5 * few["exposure_before"]
     assert (found.boosted["community"] == "the few").sum() == 3
-    assert "3 of them among the 3 members of the few" in found.warning
+    assert "3 of them among the 3 members of “the few”" in found.warning
 
 
 def test_no_rerank_and_no_split_give_sentences():

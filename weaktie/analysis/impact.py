@@ -128,10 +128,10 @@ def impact(experiment: Experiment, scenario: Scenario, names: Sequence[str] = ()
         home = int(np.argmax(communities["flooded"] / communities["users"]))
         worst = int(np.argmax(np.where(flooded & (partition.labels == home), added, 0)))
         count, there = int(flooded.sum()), communities["flooded"][home]
+        label, members = called(dataset.users["label"].iloc[worst]), counted(partition.sizes[home], "member")
         warning = (
             f"The rerank floods {counted(count, 'account')}{f', {there:,} of them' * int(there < count)} among the "
-            f"{counted(partition.sizes[home], 'member')} of {names[home]}: "
-            f"{called(dataset.users['label'].iloc[worst])} goes from {counted(before[worst], 'list')} to {after[worst]:,}."
+            f"{members} of “{names[home]}”: {label} goes from {counted(before[worst], 'list')} to {after[worst]:,}."
         )
     sentences = (*_who_pays(communities, activity, scenario.k), *_who_gains(concentration, added))
     return Impact(communities, activity, boosted, concentration, before, after, sentences, warning)
@@ -146,8 +146,8 @@ def _hardest_hit(groups: pd.DataFrame, k: int) -> pd.Series | None:
 
 def _who_pays(communities: pd.DataFrame, activity: pd.DataFrame, k: int) -> list[str]:
     places = [
-        f"{words} {group['group']} ({percent(group['precision_change'])})"
-        for words, groups in (("in", communities), ("among users with", activity))
+        f"{words.format(group['group'])} ({percent(group['precision_change'])})"
+        for words, groups in (("in “{}”", communities), ("among users with {}", activity))
         if (group := _hardest_hit(groups, k)) is not None
     ]
     before, after = ((activity[f"precision_{side}"] * activity["judged"]).sum() for side in ("before", "after"))

@@ -42,7 +42,7 @@ class Person:
     @property
     def about(self) -> str:
         links = f"Links to {counted(self.following, 'user')} and has {counted(self.followers, 'follower')}."
-        return f"In {self.community}. {links}"
+        return f"In “{self.community}”. {links}"
 
 
 def search(dataset: Dataset, text: str, most: int = 20) -> Ints:
@@ -144,10 +144,18 @@ def person(experiment: Experiment, scenario: Scenario, user: int, names: Sequenc
     hashtags = None
     if scenario.diffusion:
         hashtags = _hashtags(experiment, scenario, user, ranking.top(k), ranking.lists(swaps.slots))
-    degrees = (int(np.diff(matrix.indptr[user : user + 2])[0]) for matrix in (network.out, network.into))
-    simulated = scenario.diffusion and experiment.spread(scenario).simulated
-    about = user, network.ids[user], dataset.users["label"].iloc[user], names[home], *degrees
-    return Person(*about, candidates, pd.DataFrame(explained, columns=_SWAP_COLUMNS), hashtags, simulated)
+    return Person(
+        number=user,
+        id=network.ids[user],
+        label=dataset.users["label"].iloc[user],
+        community=names[home],
+        following=network.out[[user]].nnz,
+        followers=network.into[[user]].nnz,
+        candidates=candidates,
+        swaps=pd.DataFrame(explained, columns=_SWAP_COLUMNS),
+        hashtags=hashtags,
+        simulated=scenario.diffusion and experiment.spread(scenario).simulated,
+    )
 
 
 _SWAP_COLUMNS = [
@@ -160,9 +168,11 @@ def _swap(dropped: dict, added: dict, gain: float, home: str, metric: str) -> tu
     given_up = dropped["score"] - added["score"]
     cost = f"Gives up {given_up:.3g} of a score of {dropped['score']:.3g}" if given_up else "Gives up no score"
     bridge = f"{home} → {added['community']}" if added["bridge"] else ""
-    route = f"Bridges {home} to {added['community']}" if added["bridge"] else f"Stays inside {home}"
+    route = f"Bridges “{home}” to “{added['community']}”" if added["bridge"] else f"Stays inside “{home}”"
     if dropped["community"] != added["community"]:
-        route += f", where the old link {'went to' if dropped['bridge'] else 'stayed inside'} {dropped['community']}"
+        route += ", where the old link " + (
+            f"went to “{dropped['community']}”" if dropped["bridge"] else "was no bridge"
+        )
     change = np.format_float_positional(gain, 2, fractional=False, sign=True, trim="-")
     others = "as before" if added["mutual"] == dropped["mutual"] else f"instead of {dropped['mutual']:,}"
     reason = (

@@ -27,6 +27,11 @@ class Difference:
     p_holm: float
     significant: bool
 
+    @property
+    def direction(self) -> int:
+        """1 or −1 for a significant difference, but 0 if most users differ one way and the mean the other."""
+        return int(np.sign(self.effect)) if self.significant and self.effect * self.mean_difference > 0 else 0
+
 
 def signed_rank(differences: Floats) -> tuple[float, float]:
     """The two-sided p of Wilcoxon's signed-rank test, and the effect (W⁺ − W⁻) / (W⁺ + W⁻). Zeros are left out."""

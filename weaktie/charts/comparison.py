@@ -20,7 +20,7 @@ _PLACES = {
     "bottom left": (-1, -1.3),
 }
 #: A character's width and a line's height, as shares of the plot.
-_CHARACTER, _LINE = 0.0075, 0.05
+_CHARACTER, _LINE = 0.0055, 0.045
 
 
 def unbeaten(table: pd.DataFrame, accuracy: str, key: str) -> pd.Series:
@@ -80,4 +80,4 @@ def scatter(table: pd.DataFrame, key: str = "cegc", accuracy: str = "precision")
     for level in table.loc[table["recommender"] == ORIGINAL, key].dropna():
         line = {"type": "scatter", "mode": "lines", "x": [level] * 2, "y": span, "name": "Original network"}
         traces.insert(0, line | {"line": {"color": theme.MUTED, "dash": "dash", "width": 1}, "hoverinfo": "skip"})
-    return theme.figure(traces, height=440, showlegend=True, xaxis=axis(x), yaxis=axis(y) | {"range": span})
+    return theme.figure(traces, height=520, showlegend=True, xaxis=axis(x), yaxis=axis(y) | {"range": span})

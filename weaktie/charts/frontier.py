@@ -104,23 +104,25 @@ def _lower(name: str) -> str:
 def _axes(keys: Sequence[str], accuracy: str, simulated: bool) -> dict[str, Any]:
     """A pair of axes for each key, in rows that share their scale of accuracy."""
     across, down = min(len(keys), _ACROSS), -(-len(keys) // _ACROSS)
-    width, height, axes = (1 + _GAP_ACROSS) / across, (1 + _GAP_DOWN) / down, {}
+    width, height = (1 + _GAP_ACROSS) / across, (1 + _GAP_DOWN) / down
+    axes = dict[str, Any]()
     for panel, key in enumerate(keys):
         number, (line, column) = _number(panel), divmod(panel, across)
         sideways = [column * width, min((column + 1) * width - _GAP_ACROSS, 1)]
         upright = [max(1 - (line + 1) * height + _GAP_DOWN, 0), 1 - line * height]
-        x = axes[f"xaxis{number}"] = axis(MEASURES[key]) | {
+        x: dict[str, Any] = axis(MEASURES[key]) | {
             "domain": sideways,
             "anchor": f"y{number}",
             "nticks": 9 - across,
         }
-        y = axes[f"yaxis{number}"] = axis(MEASURES[accuracy]) | {"domain": upright, "anchor": f"x{number}"}
+        y: dict[str, Any] = axis(MEASURES[accuracy]) | {"domain": upright, "anchor": f"x{number}"}
         if panel:
             y["matches"] = "y"
         if column:
             y |= {"title": {"text": ""}, "showticklabels": False}
         if simulated and MEASURES[key].family == "diffusion":
             x["title"]["text"] += ",<br>from simulated posts"
+        axes |= {f"xaxis{number}": x, f"yaxis{number}": y}
     return axes
 
 
@@ -152,7 +154,7 @@ def frontier(
         for (recommender, metric, scale), points in table.groupby(_CURVE, sort=False):
             symbol = _SYMBOLS[recommenders.index(recommender) % len(_SYMBOLS)]
             look = _look(metric, both_scales and scale == "rank", symbol, 7 if alone else 4)
-            trace = _curve(points, accuracy, key) | place | look | {"legendgroup": metric}
+            trace: dict[str, Any] = _curve(points, accuracy, key) | place | look | {"legendgroup": metric}
             traces.append(trace)
             for x, y, point in zip(trace["x"], trace["y"], trace["customdata"], strict=True):
                 at = {"x": x, "y": y, "xref": place["xaxis"], "yref": place["yaxis"], "showarrow": False, "yshift": 15}
@@ -182,7 +184,12 @@ def losses(choice: Choice) -> go.Figure:
         "error_y": {"array": [holdout.high - holdout.loss], "arrayminus": [holdout.loss - holdout.low], "width": 5},
         "marker": {"color": theme.ACCENT, "size": 10},
     }
-    tried = {"type": "scatter", "mode": "lines+markers", "name": "Choosing half", "line": {"color": theme.BASELINE}}
+    tried: dict[str, Any] = {
+        "type": "scatter",
+        "mode": "lines+markers",
+        "name": "Choosing half",
+        "line": {"color": theme.BASELINE},
+    }
     tried |= {"x": list(choice.losses), "y": list(choice.losses.values()), "marker": {"size": 5}}
     hover = {"hovertemplate": "λ = %{x}: %{y:.1%} lost<extra></extra>"}
     across = {"xref": "paper", "y": choice.max_loss}

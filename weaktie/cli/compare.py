@@ -54,7 +54,7 @@ def run(args: argparse.Namespace) -> None:
         if scenario.params and scenario.entry.name not in names:
             raise InputError(f"--param applies to {scenario.entry.name}, which is not compared. Use --recommender.")
         original, *rows = compare.compare(experiment, scenario, names, args.content)
-        against = against or compare.most_precise(rows)
+        against = against or compare.most_precise(rows) or names[0]
         tests = compare.significance(rows, against)
         notes = [note for name in names for note in experiment.notes(scenario.but(recommender=name, lam=0.0))]
     output.notes(notes)
@@ -94,7 +94,7 @@ def _pair(ours: float | None, theirs: float | None) -> str:
 
 
 def _print_rows(rows: Sequence[Row], keys: Sequence[str], tests: Sequence[Difference]) -> None:
-    marks = {(test.recommender, test.measure): "+" if test.effect > 0 else "−" for test in tests if test.significant}
+    marks = {(test.recommender, test.measure): "+" if test.direction > 0 else "−" for test in tests if test.direction}
     defined = [key for key in keys if any(row.measures[key] is not None for row in rows)]
 
     def cell(row: Row, key: str) -> str:

@@ -101,6 +101,7 @@ def investigate(experiment: Experiment, setup: Setup, names: Sequence[str] = ())
     scenario = setup.scenario
     rows = list(frontier_rows(experiment, [scenario.but(metric=metric) for metric in METRICS]))
     choice = None if setup.max_loss is None else choose(experiment, scenario, setup.max_loss)
+    loss: Interval | None
     if isinstance(choice, Choice):
         scenario, loss = choice.scenario, choice.holdout
     else:

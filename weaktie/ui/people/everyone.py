@@ -21,10 +21,10 @@ def _precision(found: Impact) -> None:
     with left:
         cut = f" The {people.MOST_GROUPS} largest." * (len(found.communities) > people.MOST_GROUPS)
         section("Precision by community", f"Orange to the left of blue is a loss.{cut}")
-        figures.show(people.precision_by(found.communities), found.communities, "precision-by-community")
+        figures.live(people.precision_by(found.communities), found.communities, "precision-by-community")
     with right:
         section("Precision by activity", "Users in groups by how many people they already link to.")
-        figures.show(people.precision_by(found.activity), found.activity, "precision-by-activity")
+        figures.live(people.precision_by(found.activity), found.activity, "precision-by-activity")
 
 
 def _pair(before: Any, after: Any, style: str) -> Cell:
@@ -52,7 +52,7 @@ def _exposure(found: Impact) -> None:
         section(
             "How concentrated exposure is", f"The Gini index goes from {before:.3f} to {after:.3f}; 0 is equal for all."
         )
-        figures.show(people.concentration(found), lambda: people.concentration_table(found), "concentration")
+        figures.live(people.concentration(found), lambda: people.concentration_table(found), "concentration")
         table = found.communities
         moved = table.assign(moved=(table["exposure_after"] - table["exposure_before"]).abs())
         shown = moved.nlargest(people.MOST_GROUPS, ["flooded", "moved"]).sort_index()

@@ -31,10 +31,10 @@ def _chosen(view: View) -> int:
     if name in network.numbers:
         return network.numbers[name]
     if name is not None:
-        st.info(literal(f"No one called {name} is in this network, so here is someone else."))
+        address.note(f"No one called {name} is in this network, so someone else is shown.")
     plain = view.scenario.but(diffusion=False)
     user = waiting.wait("Reranking", view.key("telling", plain), lambda: telling_user(view.experiment, plain))
-    address.change({USER.key: network.ids[user]})
+    address.choices()[USER.key] = network.ids[user]  # not a change by the visitor, so notes on the link stay
     return user
 
 
@@ -43,7 +43,7 @@ def _menu(view: View, user: int) -> None:
     best = view.experiment.remember(
         "best linked", lambda: np.argsort(-np.diff(network.undirected.indptr), kind="stable")[:MOST_OFFERED]
     )
-    found = search(dataset, typed) if (typed := st.session_state.get("typed")) else []
+    found = search(dataset, typed).tolist() if (typed := st.session_state.get("typed")) else []
     numbers = list(dict.fromkeys([user, *found, *best]))
     pairs = zip(network.ids[numbers], dataset.users["label"].iloc[numbers], strict=True)
     names = {each: label if label == each else f"{label} ({each})" for each, label in pairs}
@@ -74,7 +74,7 @@ def _picture(view: View, found: Person, whole: bool) -> None:
     if whole:
         lists = view.outcome(view.scenario.but(diffusion=False)).lists
         panel = canvas.Panel(f"λ = {view.scenario.lam:g}", lists)
-        options = {"clickable": True, "selected": found.number, "height": f"{HEIGHT - 40}px"}
+        options: dict[str, Any] = {"clickable": True, "selected": found.number, "height": f"{HEIGHT - 40}px"}
         if (user := canvas.network(view, [panel], "people", hint="Click a user.", **options)) is not None:
             address.change({USER.key: view.dataset.network.ids[user]})
             st.session_state["picking"] = False
@@ -132,7 +132,7 @@ def _hashtags(found: Person) -> None:
     )
     shown = changed.head(MOST_HASHTAGS)
     names = [f"#{name}" for name in shown["hashtag"]]
-    figures.show(before_and_after(names, shown["before"], shown["after"], "Posts", ","), table, "hashtags")
+    figures.live(before_and_after(names, shown["before"], shown["after"], "Posts", ","), table, "hashtags")
 
 
 def show(view: View) -> None:

@@ -1,6 +1,7 @@
 """The comparison's tables and its scatter."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -12,6 +13,7 @@ from weaktie.analysis.significance import LEVEL, Difference
 from weaktie.charts import comparison
 from weaktie.charts.frontier import abbreviation, accuracy_keys
 from weaktie.evaluation.glossary import CAVEAT
+from weaktie.export import csv_bytes
 from weaktie.recommenders import RECOMMENDERS
 from weaktie.settings import Option
 from weaktie.ui import figures, sheets
@@ -45,7 +47,7 @@ def _value(row: Row, key: str, column: pd.Series, test: Difference | None) -> Ce
     if row.name == ORIGINAL:
         return Cell(text, look="mark quiet")
     low, high = column.min(), column.max()
-    mark = ("▲" if test.effect > 0 else "▼") if test and test.significant else ""
+    mark = ("▲" if test.direction > 0 else "▼") if test and test.direction else ""
     hint = f"Corrected p = {test.p_holm:.2g}, effect size {test.effect:+.2f}, over {test.users:,} users" if test else ""
     return Cell(text, mark, hint, "mark best" if value == high else "mark", (value - low) / (high - low or 1))
 
@@ -94,8 +96,8 @@ def show(view: View, rows: list[Row], against: str | None, done: bool) -> None:
     table, found = compare.comparison_table(rows), []
     against = (against or compare.most_precise(rows)) if done else None
     if against:
-        key = "significance", against, *(row.key for row in rows)
-        found = view.experiment.remember(key, lambda: compare.significance(rows, against))
+        compared = "significance", against, *(row.key for row in rows)
+        found = view.experiment.remember(compared, lambda: compare.significance(rows, against))
     tests = {(test.recommender, test.measure): test for test in found}
 
     judged = table["precision"].notna().any()
@@ -115,11 +117,9 @@ def show(view: View, rows: list[Row], against: str | None, done: bool) -> None:
         CAVEAT,
     ])  # fmt: skip
     if found:
-        from weaktie.export import csv_bytes
-
         with st.container(horizontal=True):
             for name, frame in (("Table", table), ("Tests", compare.significance_table(found))):
-                button = {"type": "tertiary", "icon": ":material/download:", "on_click": "ignore"}
+                button: dict[str, Any] = {"type": "tertiary", "icon": ":material/download:", "on_click": "ignore"}
                 st.download_button(name, csv_bytes(frame), f"recommenders-{name.lower()}.csv", "text/csv", **button)
     _poster(view, rows)
     if judged:

@@ -1,6 +1,7 @@
 """Which recommenders run, and their rows as they finish."""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -64,7 +65,7 @@ def comparison(view: View) -> None:
     names = (*quick_recommenders(dataset), *(each.entry.name for each in slow if each not in pending))
     against = address.value(AGAINST) if address.value(AGAINST) in names else None
     with reference:
-        menu = {"options": names, "format_func": lambda name: RECOMMENDERS[name].label, "index": None}
+        menu: dict[str, Any] = {"options": names, "format_func": lambda name: RECOMMENDERS[name].label, "index": None}
         controls.bound(st.selectbox, AGAINST.key, against, label="Test against", placeholder="The most precise", **menu)
     training = st.container()
 

@@ -56,10 +56,13 @@ def _shares(choice: Choice) -> None:
             share(choice.point["crossing"]),
             help=f"{crossing} At λ = 0 it is {share(choice.baseline['crossing'])}.",
         )
-        st.metric(
-            "Bridges in real life", share(choice.real_crossing), help="The same share in people's real new links."
-        )
-    notes(["λ does not carry over to another system, but these shares do. A bridge joins two communities."])
+        st.metric("Real bridges", share(choice.real_crossing), help="The same share in people's real new links.")
+    notes(
+        [
+            "λ does not carry over to another system, but these shares do. Bridges join two communities, and "
+            "real ones are those among the links that people went on to make."
+        ]
+    )
 
 
 def _show_choice(job: Job) -> None:

@@ -26,7 +26,7 @@ def _setup(view: View, decision: Decision) -> Setup:
     if name == sources.UPLOAD:
         data = own.data if (own := desk.applied()) else view.dataset
     elif name == sources.OWN:
-        data = getattr(view.experiment, "source", view.dataset.name)
+        data = host().data or view.dataset.name
         if host().classroom:  # visitors need not learn the host's folders
             files = {key: Path(given).name for key in FILES if (given := getattr(options, key))}
             data, options = Path(data).name, options.but(**files)

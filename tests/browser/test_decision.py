@@ -1,0 +1,147 @@
+"""From the frontier to a report, on data whose names look like HTML."""
+
+import json
+import re
+from urllib.parse import parse_qs, urlsplit
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+import weaktie
+from tests.analysis.worlds import links_of, planted
+from tests.browser.driving import running_server, settle, visit
+from weaktie.study.table import write_table
+
+MARKUP = '<a href="x"><img src=x onerror="window.ran=1"></a></script>'
+
+
+@pytest.fixture(scope="module")
+def files(tmp_path_factory):
+    """The data's path, and its other files by option."""
+    folder, data = tmp_path_factory.mktemp("data"), planted()
+    tables = {
+        "links": pd.DataFrame(links_of(data.network.out), columns=["source", "target"]),
+        "test": pd.DataFrame(links_of(data.held_out), columns=["source", "target"]),
+        "users": pd.DataFrame({"user": data.network.ids, "label": MARKUP + data.network.ids}),
+        "communities": pd.DataFrame({"user": data.network.ids, "community": "<b>" + data.communities + "</b>"}),
+    }
+    paths = {name: folder / f"{name}.csv" for name in tables}
+    for name, table in tables.items():
+        table.to_csv(paths[name], index=False)
+    return paths.pop("links"), paths
+
+
+@pytest.fixture(scope="module")
+def host(files, own_cache):
+    data, others = files
+    with running_server(data, *(word for name, path in others.items() for word in (f"--{name}", path))) as started:
+        yield started.url
+
+
+def query(page):
+    return {key: values[0] for key, values in parse_qs(urlsplit(page.url).query).items()}
+
+
+def download(page, button, path):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=button).click()
+    started.value.save_as(path)
+    return path
+
+
+def frontier_points(page, name="frontier", count=64):
+    """The chart's points, once all of them are there: 21 for each rerank, and the ring around the chosen one."""
+    points = page.locator(f".st-key-chart-{name} .scatterlayer .point")
+    expect(points).to_have_count(count)
+    expect(page.get_by_test_id("stProgress")).to_have_count(0)
+    settle(page)
+    return points
+
+
+def click(page, point):
+    point.scroll_into_view_if_needed()
+    box = point.bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
+    page.wait_for_timeout(200)
+    page.mouse.down()
+    page.mouse.up()
+
+
+def test_from_the_frontier_to_a_chosen_lambda_to_the_report(page, new_visitor, host, files, tmp_path):
+    visit(page, f"{host}/tradeoff")
+    frontier_points(page)
+    page.get_by_role("slider", name="Lose at most").press("End")
+    expected = weaktie.choose(files[0], 0.3, **files[1])
+    assert expected.lam > weaktie.choose(files[0], 0.05, **files[1]).lam
+    expect(page.locator(".st-key-headline")).to_contain_text(expected.sentence)
+    expect(page.get_by_text("The rerank beats chance")).to_be_visible()
+
+    report = new_visitor(offline=True)
+    requests = []
+    report.on("request", lambda request: requests.append(request.url))
+    report.goto(download(page, "Download the report", tmp_path / "report.html").as_uri())
+    expect(report.locator("#finding")).to_have_text(expected.sentence)
+    expect(report.locator("#frontier .scatterlayer .point")).to_have_count(64)
+    expect(report.locator("#boosted tbody th").first).to_contain_text(MARKUP)
+    expect(report.locator("#communities .ytick").first).to_have_text(re.compile(r"<b>group \d</b>"))
+    assert (report.locator("img, a").count(), report.evaluate("window.ran"), requests) == (0, None, [report.url])
+    assert json.loads(report.locator("#numbers").text_content())["reranked"]["cegc"] == expected.point["cegc"]
+    assert report.locator("#command").inner_text().startswith(f"weaktie report {files[0]} --test")
+
+    click(page, frontier_points(page).nth(21 + 16))
+    page.locator("canvas[data-drawn]").first.wait_for()
+    assert "tradeoff" not in page.url
+    expect(page.get_by_test_id("stSliderThumbValue")).to_have_text("0.80")
+
+
+def test_a_scenario_is_saved_and_loaded_and_a_study_is_opened(page, host, tmp_path):
+    visit(page, f"{host}/tradeoff?data=demo&metric=mc&k=5&own-lambda=true&lambda=0.45")
+    saved = download(page, "Save the scenario", tmp_path / "saved.toml")
+    saved.write_text(saved.read_text() + 'test = "elsewhere.csv"\n')
+    visit(page, f"{host}/tradeoff")
+    frontier_points(page)
+    page.get_by_role("button", name="Load a scenario").click()
+    page.locator(".st-key-scenario-file input").set_input_files(saved)
+    expect(page.get_by_text("never opens a file that a scenario names")).to_be_visible()
+    expect(page.get_by_test_id("stCode")).to_contain_text("demo --recommender knn --metric mc --lambda 0.45")
+    assert query(page).items() >= {"data": "demo", "k": "5"}.items()
+    page.keyboard.press("Escape")
+
+    table = pd.concat(weaktie.sweep("demo", [0, 0.5, 1], recommender="jaccard", seed=seed) for seed in (0, 1))
+    write_table(table, tmp_path / "study.parquet")
+    page.locator(".st-key-study-file input").set_input_files(tmp_path / "study.parquet")
+    click(page, frontier_points(page, "study", 3).nth(1))
+    page.locator("canvas[data-drawn]").first.wait_for()
+    settle(page)
+    assert query(page).items() >= {"recommender": "jaccard", "metric": "cegc", "lambda": "0.5", "k": "5"}.items()
+
+
+def test_names_stay_text_in_the_neighbourhood_and_a_click_picks_a_person(page, host):
+    visit(page, f"{host}/people?user=7&lambda=0.6")
+    expect(page.locator(".st-key-headline")).to_contain_text("onerror")
+    expect(page.get_by_role("table", name="Their list before and after")).to_contain_text(MARKUP)
+    picture = page.locator(".st-key-pair-person iframe").content_frame
+    canvas = picture.locator("canvas")
+    canvas.wait_for()
+    page.wait_for_timeout(300)
+    canvas.hover()  # the person is in the middle
+    expect(picture.locator(".vis-tooltip")).to_contain_text(f"{MARKUP}7")
+    assert (picture.locator("img, a, b").count(), canvas.evaluate("window.ran")) == (0, None)
+    assert page.locator("img[src=x]").count() == 0
+
+    page.get_by_role("combobox", name="Find a person").fill("(123)")
+    page.get_by_role("option").first.click()
+    expect(page).to_have_url(re.compile(r"user=123\b"))
+
+    page.get_by_role("button", name="Pick from the network").click()
+    network = page.locator("canvas[data-drawn]").first
+    box = network.bounding_box()
+    for step in range(400):
+        page.mouse.move(box["x"] + box["width"] / 2 + step % 20 * 5, box["y"] + box["height"] / 2 + step // 20 * 5)
+        if network.evaluate("each => getComputedStyle(each).cursor") == "pointer":
+            break
+    page.mouse.down()
+    page.mouse.up()
+    canvas.wait_for()
+    expect(page).not_to_have_url(re.compile(r"user=123\b"))

@@ -1,0 +1,103 @@
+import re
+import time
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from tests.analysis.worlds import planted, with_held_out
+from tests.networks import dataset_of
+from weaktie.data import DataOptions
+from weaktie.experiment import Experiment
+from weaktie.locations import DASHBOARD
+from weaktie.ui import hosting
+from weaktie.ui.hosting import Host
+
+
+def settled(app):
+    """Run the page until none of its jobs is left."""
+    for _ in range(100):
+        waited = (
+            any(not job.done for job in app.session_state["jobs"].values()) if "jobs" in app.session_state else True
+        )
+        app.run()
+        assert not app.exception
+        if not waited and all(job.done for job in app.session_state["jobs"].values()):
+            return app
+        time.sleep(0.1)
+    raise AssertionError("the page never settled")
+
+
+def opened(name, **query):
+    app = AppTest.from_file(str(DASHBOARD / "app.py"), default_timeout=120).switch_page(f"pages/{name}.py")
+    app.query_params.update(query)
+    return settled(app)
+
+
+def words(app):
+    shown = [each.value for kind in (app.markdown, app.caption, app.info, app.warning) for each in kind]
+    tables = [re.sub("<style>.*</style>", "", each.proto.body, flags=re.S) for each in app.get("html")]
+    return " ".join([*shown, *tables]).replace("\\", "").replace("\u2060", "")
+
+
+@pytest.fixture
+def serve(monkeypatch):
+    def start(dataset, **more):
+        monkeypatch.setattr(hosting, "_host", Host(own=Experiment(dataset), **more))
+
+    return start
+
+
+NO_SPLIT, ONE_COMMUNITY = with_held_out(planted(), []), replace(planted(), communities=np.full(600, "all", object))
+NO_CANDIDATES = dataset_of([(0, 1), (2, 3)])
+
+
+@pytest.mark.parametrize(
+    ("page", "dataset", "sentence"),
+    [
+        ("tradeoff", NO_SPLIT, "No links are held out"),
+        ("tradeoff", ONE_COMMUNITY, "so there is no curve"),
+        ("tradeoff", NO_CANDIDATES, "so there is no curve"),
+        ("people", NO_SPLIT, "precision cannot be compared"),
+        ("people", ONE_COMMUNITY, "no swap in this list"),
+        ("people", NO_CANDIDATES, "has no candidate"),
+        ("recommenders", NO_CANDIDATES, "accuracy is undefined"),
+    ],
+)
+def test_an_empty_case_gets_a_sentence(serve, page, dataset, sentence):
+    serve(dataset)
+    shown = words(opened(page, data="host"))
+    assert sentence in shown
+    assert not re.search(r"\b(nan|None|inf)\b", shown)
+
+
+def test_a_classroom_report_names_no_folder_of_the_host(serve):
+    options = DataOptions(test="/home/lecturer/test.csv")
+    serve(planted(), classroom=True, uploads=False, data="/home/lecturer/links.csv", options=options)
+    app = opened("tradeoff", data="host", diffusion="false")
+    assert app.code[0].value.startswith("weaktie report links.csv --test test.csv ")
+    assert not app.get("file_uploader")
+
+
+def test_a_slow_model_runs_only_when_ticked(serve, monkeypatch):
+    monkeypatch.setattr(
+        "weaktie.analysis.compare.expected_seconds", lambda entry, _: 99 * (entry.name not in ("knn", "random"))
+    )
+    serve(planted())
+    app = opened("recommenders", data="host", against="random")
+    assert "Random <small>reference" in words(app)
+    assert "▲" in words(app)
+    assert "Jaccard" not in words(app)
+    app.checkbox(key="control-also-jaccard").check()
+    assert "Jaccard" in words(settled(app))
+    assert app.session_state["choices"]["also"] == "jaccard"
+
+
+def test_the_person_stays_as_lambda_moves_and_a_stranger_gets_a_sentence():
+    app = opened("people", user="nobody at all")
+    assert "No one called nobody at all" in words(app)
+    user = app.session_state["choices"]["user"]
+    app.slider[0].set_value(0.0)
+    assert "none of 10" in words(settled(app))
+    assert app.session_state["choices"]["user"] == user
