@@ -91,6 +91,8 @@ WAYS = {
     "pajek": written(nx.write_pajek, GRAPH),
     "node-link": json.dumps(nx.node_link_data(GRAPH)),
     "records": FRAME.to_json(orient="records", lines=True),
+    "records with a comment and commas": "// links\n"
+    + FRAME.to_json(orient="records", lines=True).replace("\n", ",\n"),
     "frame": FRAME,
     "categories": FRAME.astype({"source": "category"}),
     "graph": GRAPH,

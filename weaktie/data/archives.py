@@ -39,10 +39,10 @@ def _documents(name: str, text: bytes) -> tuple[list[Any], list[str], list[str]]
         if fault.msg != "Extra data":
             raise InputError(f"{name} is not whole JSON: it breaks off on line {fault.lineno:,}.") from None
     lines = [line for line in text.splitlines() if line.strip()]
-    documents, broken = [json.loads(lines[0])], []
+    documents, broken = [json.loads(lines[0].rstrip(b", "))], []
     for line in lines[1:]:
         try:
-            documents.append(json.loads(line))
+            documents.append(json.loads(line.rstrip(b", ")))
         except json.JSONDecodeError:
             broken.append(line.decode())
     cut_off = [broken.pop()] if broken and broken[-1] == lines[-1].decode() else []

@@ -26,6 +26,7 @@ _GRAPH_FILES = {
     "GML": (rb'(?:\s*#.*\n|\s*\w+ +(?:"[^"]*"|[\d.]+)\s)*+\s*graph\s*\[', graph_files.read_gml),
     "Pajek": (rb"(?i)(?:\s*(?:%|\*network).*\n)*+\s*\*vertices\s", graph_files.read_pajek),
 }
+_JSON = re.compile(rb'(?:\s*(?:#|//|```).*\n)*+\s*(?=\[\s*[\[\]{]|\{\s*["}])')
 #: What a parser raises when a document lacks a part that its format requires, or has one of the wrong kind.
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, RecursionError, ParseError)
 
@@ -68,10 +69,10 @@ def _open_file(file: Upload, what: str, options: DataOptions) -> Table:
                     raise InputError(f"{name} declares XML entities, which are never expanded. Remove them.") from None
     if re.match(rb"(?i)\s*<(\?xml|!doctype|html)", head):
         raise InputError(f"{name} is a web page or XML, but not GraphML or GEXF.")
-    if re.match(rb'\s*(\[\s*[\[\]{]|\{\s*["}])', head):
+    if top := _JSON.match(head):
         limits.check_size(name, len(text), limits.MAX_DOCUMENT_BYTES)
         with reading(name, "JSON", *_MALFORMED):
-            return read_json(name, text)
+            return read_json(name, text[top.end() :])
     with reading(name, "a table", pa.ArrowException, csv.Error):
         if first := edge_lists.FIRST_LINE.match(head):
             return edge_lists.read_edge_list(name, text, first[1].decode())

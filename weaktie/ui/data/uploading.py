@@ -81,7 +81,7 @@ def without_options(message: str) -> str:
 
 
 def _slot(what: str) -> None:
-    """An uploader, and the file that it last took. The file moves into the draft, where it survives a change of page."""
+    """An uploader, and its last file. The file moves into the draft, where it survives a change of page."""
     (title, holds), taken = FILES[what], st.session_state.setdefault("files_taken", Counter())
     key = f"uploader-{what}-{taken[what]}"
 
