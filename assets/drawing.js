@@ -43,7 +43,7 @@ function drawNew(pen, scene, links, at, { share, count, bridged }) {
   const strength = Math.sqrt(at.zoom / Math.max(1, count * share));
   pen.lineWidth = count < 300 ? 1.5 : at.hair;
   for (const bridges of [false, true]) {
-    pen.globalAlpha = bridges ? clamp(Math.sqrt((60 * at.zoom) / (bridged * share + 1)), 0.1, 0.9) : clamp(9 * strength, 0.04, 0.7);
+    pen.globalAlpha = bridges ? clamp(Math.sqrt((60 * at.zoom) / (bridged * share + 1)), 0.06, 0.9) * (scene.sizes ? 0.6 : 1) : clamp(9 * strength, 0.04, 0.7);
     let inUse;
     eachLink(links, (u, v, _, slot) => {
       if (isBridge(scene, u, v) !== bridges || ((u * 101 + slot) * GOLDEN) % 1 >= share) return;
@@ -94,7 +94,7 @@ function drawNames(pen, scene, at, { text, background, font }) {
   const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
   const nodes = Array.from(scene.users.keys());
   const bubbles = nodes.filter((u) => scene.users[u] < 0);
-  const spots = bubbles.slice(0, 24).map((u) => [scene.labels[u], at.x[u], at.y[u]]);
+  const spots = bubbles.slice(0, 10).map((u) => [scene.labels[u], at.x[u], at.y[u], u]);
   if (!bubbles.length)
     scene.names.slice(0, scene.legend.length).forEach((name, group) => {
       const members = nodes.filter((u) => scene.groups[u] === group);
@@ -102,9 +102,15 @@ function drawNames(pen, scene, at, { text, background, font }) {
     });
   Object.assign(pen, { font: `600 12px ${font}`, textAlign: "center", textBaseline: "middle" });
   const taken = [];
-  for (const [name, x, y] of spots) {
+  for (let [name, x, y, bubble] of spots) {
     const short = name.length > 22 ? `${name.slice(0, 21)}…` : name;
     const half = pen.measureText(short).width / 2 + 5;
+    if (bubble !== undefined) {
+      // Outside the ring, where it hides neither the bubble nor its links.
+      x += scene.x[bubble] * (at.r[bubble] + half + 2);
+      y += scene.y[bubble] * (at.r[bubble] + 11);
+      if (at.zoom === 1) x = clamp(x, half, at.width - half);
+    }
     if (taken.some(([a, b, other]) => Math.abs(a - x) < half + other && Math.abs(b - y) < 18)) continue;
     taken.push([x, y, half]);
     Object.assign(pen, { fillStyle: background, globalAlpha: 0.8 });

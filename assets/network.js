@@ -159,13 +159,13 @@ class NetworkView {
       return [(low + high) / 2, high - low];
     };
     const [[midX, spanX], [midY, spanY]] = [span(scene.x), span(scene.y)];
-    const [fitX, fitY] = [(width - 24) / spanX, (height - 16) / spanY];
+    const [fitX, fitY] = [(width - (scene.sizes ? Math.min(200, width / 3) : 24)) / spanX, (height - (scene.sizes ? 52 : 16)) / spanY];
     // A layout has no true proportions, so it may stretch a little to use a wide panel.
     const [scaleX, scaleY] = [Math.min(fitX, 1.5 * fitY), Math.min(fitY, 1.2 * fitX)];
     const toX = (x) => width / 2 + camera.x + (x - midX) * scaleX * camera.zoom;
     const toY = (y) => height / 2 + camera.y + (y - midY) * scaleY * camera.zoom;
     const r = scene.radii.map((radius) => Math.max(0.7, radius * Math.min(scaleX, scaleY) * Math.sqrt(camera.zoom)));
-    return { x: scene.x.map(toX), y: scene.y.map(toY), r, centre: [toX(0), toY(0)], zoom: camera.zoom, hair: 1 / ratio };
+    return { x: scene.x.map(toX), y: scene.y.map(toY), r, width, centre: [toX(0), toY(0)], zoom: camera.zoom, hair: 1 / ratio };
   }
 
   // Copies the finished pictures to the screen. While the camera moves they are stretched instead of redrawn.
@@ -249,7 +249,7 @@ class NetworkView {
     const lines = this.panels.map(({ links, title }) => {
       let [all, bridges] = [0, 0];
       eachLink(links, (u, v, weight) => u === node && ((all += weight), (bridges += weight * isBridge(scene, u, v))));
-      return all ? `${title.textContent}: ${number(bridges)} of ${number(all)} new links are bridges` : "";
+      return all ? `Bridges: ${number(bridges)} of ${number(all)} new links (${title.textContent})` : "";
     });
     const rows = [about, ...lines].filter(Boolean).map((words) => element("div", "", words));
     this.tip.replaceChildren(element("b", "", scene.labels[node]), ...rows);

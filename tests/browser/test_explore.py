@@ -89,6 +89,19 @@ def test_a_copied_link_restores_the_view_and_reset_undoes_it(server, new_visitor
     assert numbers(other) == start
 
 
+def test_controls_show_the_links_values_on_a_page_that_reruns_while_they_load(server, page):
+    held = []
+    page.route(re.compile(r"/static/js/(Selectbox|Slider)\."), lambda route: held.append(route))
+    visit(page, f"{server}/?metric=ccc&lambda=0.65")
+    page.get_by_role("button", name="Settings").click()
+    expect(page.get_by_role("tab", name="Lists")).to_be_visible()
+    assert held
+    for route in held:
+        route.continue_()
+    expect(page.get_by_role("combobox", name="Diversity to raise").first).to_have_value(re.compile("CCC"))
+    expect(page.get_by_test_id("stSliderThumbValue").first).to_have_text("0.65")
+
+
 def test_the_controls_stay_in_view_and_a_chart_gives_its_table(server, page):
     visit(page, server)
     with page.expect_download() as download:

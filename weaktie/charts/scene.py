@@ -17,7 +17,7 @@ from weaktie.network import Floats, Ints, Partition, link_matrix, row_numbers
 from weaktie.ranking import Lists
 
 #: Larger networks are drawn as communities, and an opened community shows its best-linked members.
-MOST_USERS, MOST_MEMBERS = 25_000, 6_000
+MOST_USERS, MOST_MEMBERS = 25_000, 2_000
 #: Above these counts of existing and of new links, a fair sample is drawn.
 MOST_EXISTING, MOST_NEW = 12_000, 8_000
 #: The largest communities that get a bubble, and a place in the legend.

@@ -28,7 +28,8 @@ def diffusion_curves(curves: Mapping[str, Curves], simulated: bool = False) -> g
     # Steps are on a log axis, as most posts go out in the first few.
     steps = np.unique(np.geomspace(1, last, MOST_POINTS).round().astype(np.int32))
     traces: list[dict[str, Any]] = []
-    axes, titles = {}, []
+    axes: dict[str, dict[str, Any]] = {}
+    titles = []
     for column, key in enumerate(KEYS):
         measure, suffix, start = MEASURES[key], str(column + 1) if column else "", column * 0.353
         for (name, each), line in zip(curves.items(), _LINES, strict=True):

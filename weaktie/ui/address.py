@@ -103,7 +103,8 @@ def _recommender(prefix: str, default: str) -> tuple[str, dict[str, Any]]:
     except InputError as error:
         drop(f"{prefix}recommender", str(error))
         entry = find_recommender(default)
-    local, params = {option.key for option in entry.parameters if option.local}, {}
+    local = {option.key for option in entry.parameters if option.local}
+    params: dict[str, Any] = {}
     given = value(replace(SCENARIO_OPTIONS["param"], key=f"{prefix}param"))
     for name, text in given:
         try:

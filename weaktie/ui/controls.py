@@ -50,12 +50,22 @@ def bound(
     widget: Callable[..., Any], key: str, now: Any, store: Callable[[Any], None] | None = None, **arguments: Any
 ) -> Any:
     """Any Streamlit widget, showing `now` and saving changes under the address's `key`, or else through `store`."""
-    name = f"control-{key}"
-    # Only when it differs: setting it on every run would pull a slider back while it is being dragged.
-    if name not in st.session_state or st.session_state[name] != now:
+    name, answered = f"control-{key}", st.session_state.setdefault("answered", set())
+    if name not in st.session_state:
+        answered.discard(name)
+    # A browser that is still loading the widget misses a value sent once, so it is sent until the widget answers.
+    # After that it is sent only if it differs, or a late run would undo the visitor's next move.
+    if name not in answered or st.session_state[name] != now:
         st.session_state[name] = now
-    save = store or (lambda value: address.change({key: value}))
-    widget(key=name, on_change=lambda: save(st.session_state[name]), **arguments)
+
+    def save() -> None:
+        answered.add(name)
+        if store:
+            store(st.session_state[name])
+        else:
+            address.change({key: st.session_state[name]})
+
+    widget(key=name, on_change=save, **arguments)
     return now
 
 
@@ -142,8 +152,8 @@ def recommender_menu(scenario: Scenario, **more: Any) -> None:
         if name != MORE:
             address.change({"recommender": name})
 
-    arguments = {"label": "Recommender", "options": labels, "format_func": labels.get}
-    bound(st.selectbox, "recommender", scenario.recommender, store, help=scenario.entry.explanation, **arguments | more)
+    menu = {"label": "Recommender", "options": labels, "format_func": labels.get, "help": scenario.entry.explanation}
+    bound(st.selectbox, "recommender", scenario.recommender, store, **menu | more)
     if opening:
         _all_recommenders(scenario)
 
@@ -160,7 +170,7 @@ def metric_menu(scenario: Scenario, prefix: str = "", **more: Any) -> None:
         "format_func": metric_name,
         "help": explained,
     }
-    bound(st.selectbox, f"{prefix}metric", scenario.metric, **arguments | more)
+    bound(st.selectbox, f"{prefix}metric", scenario.metric, None, **arguments | more)
 
 
 def slider(scenario: Scenario, prefix: str = "", **more: Any) -> None:
@@ -197,7 +207,7 @@ def settings(scenario: Scenario, beside: str = "", more: Mapping[str, Callable[[
             with next(tabs):
                 draw()
         explained = "Louvain without folding, matrix factorisation, the rank scale, and accuracy over all users."
-        st.button("Use the poster's choices", type="tertiary", help=explained, on_click=_use_poster)
+        st.button("Use the poster's choices", help=explained, on_click=_use_poster)
 
 
 def bar(
@@ -209,7 +219,7 @@ def bar(
     """The row of controls that stays in view."""
     scenario = address.scenario()
     beta = next((option for option in scenario.entry.parameters if recommender and option.key == "beta"), None)
-    with st.container(key="controls", horizontal=True, vertical_alignment="center"):
+    with st.container(key="controls", horizontal=True, vertical_alignment="bottom"):
         data_menu(width=200)
         if recommender:
             recommender_menu(scenario, width=215)

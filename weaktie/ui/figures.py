@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 import plotly
@@ -14,7 +14,7 @@ from streamlit.components.v1 import declare_component
 from weaktie.export import csv_bytes
 from weaktie.ui.frame import asset
 
-Table = pd.DataFrame | Callable[[], pd.DataFrame]
+Table: TypeAlias = pd.DataFrame | Callable[[], pd.DataFrame]
 
 _CONFIG = {"displayModeBar": False, "showTips": False}
 _live = st.components.v2.component(
@@ -51,8 +51,9 @@ def show(figure: go.Figure, table: Table, name: str, **options: Any) -> Any:
 
     `name` must be unique on the page. A table given as a function is made only when someone asks for it.
     """
+    options.setdefault("alt", _described(name))
     with st.container(key=f"chart-{name}", gap=None):
-        event = st.plotly_chart(figure, key=f"figure-{name}", config=_CONFIG, **{"alt": _described(name)} | options)
+        event = st.plotly_chart(figure, key=f"figure-{name}", config=_CONFIG, **options)
         _download(table, name)
     return event
 

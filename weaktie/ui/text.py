@@ -7,12 +7,12 @@ import streamlit as st
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit makes links, icons, emoji and arrows from text whose backslashes are already gone. A word joiner stops that.
-_REWRITTEN = re.compile(r":(?=\S)|@|(?<=www)\.|-(?=[->])|<(?=[-=])|[>~](?==)", re.IGNORECASE)
+_REWRITTEN = re.compile(r":(?=\S)|@|www(?=\.)|-(?=[->])|<(?=[-=])|[>~](?==)", re.IGNORECASE)
 
 
 def literal(text: object) -> str:
     """Markdown that shows `text` as it was typed, on one line."""
-    line = _REWRITTEN.sub("\\g<0>\u2060", " ".join(str(text).split()).replace("www.", "www\u2060."))
+    line = _REWRITTEN.sub("\\g<0>\u2060", " ".join(str(text).split()))
     return _PUNCTUATION.sub(r"\\\g<0>", line)
 
 

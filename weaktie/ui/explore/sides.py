@@ -62,7 +62,7 @@ def left_controls() -> None:
     with st.grid(2):
         labels = {name: entry.label for name, entry in RECOMMENDERS.items()}
         menu = {"options": labels, "format_func": labels.get, "index": None, "placeholder": "Same as the right"}
-        controls.bound(st.selectbox, key, own, label="Left recommender", **menu)
+        controls.bound(st.selectbox, key, own, None, label="Left recommender", **menu)
         controls.metric_menu(left, LEFT, label="Left diversity to raise")
         if own:
             controls.parameters(left, LEFT)

@@ -1,6 +1,7 @@
 """The trade in a sentence, and the figures behind it."""
 
 import re
+from typing import Literal
 
 import streamlit as st
 
@@ -32,7 +33,7 @@ def sentence(view: View, left: Side, right: Side) -> None:
 def figures(left: Side, right: Side) -> None:
     before, after, scenario = left.outcome.measures, right.outcome.measures, right.scenario
     accuracy = accuracy_key(scenario, before)
-    colours = {accuracy: "blue", scenario.metric: "orange"}
+    colours: dict[str, Literal["blue", "orange"]] = {accuracy: "blue", scenario.metric: "orange"}
     with st.container(key="figures", horizontal=True):
         for key in (accuracy, "changed" if accuracy == "kept" else "ndcg", "cegc", "mc", "ccc", "novelty"):
             measure, change = MEASURES[key], relative_change(before[key], after[key])
