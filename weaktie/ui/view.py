@@ -103,7 +103,8 @@ class View:
             return 0
         if "neural" in scenario.entry.needs and not self._must_train(scenario):
             return 0
-        return estimate(network.size, network.link_count)
+        usual = {option.key: option.default for option in scenario.entry.parameters}.get("epochs", 1)
+        return estimate(network.size, network.link_count) * dict(scenario.params).get("epochs", usual) / usual
 
     def prepare(self, scenario: Scenario | None = None) -> None:
         """Run the scenario's recommender, if that is still to do. The page stops here if it cannot, or must ask."""
