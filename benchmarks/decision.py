@@ -23,7 +23,8 @@ from weaktie.scenario_file import Setup
 
 DATA, SCENARIO = "twitter-1month", Scenario(recommender="implicit-mf")
 CURVES = [SCENARIO.but(metric=metric) for metric in METRICS]
-#: Among the best linked, so that the page's menu offers them and their views are the heaviest.
+#: Among the best linked, so that the page's menu offers them and their views are the heaviest. Their ids are
+#: also their numbers.
 USERS = ("874", "742", "880", "138", "159")
 
 
@@ -34,10 +35,10 @@ def _ready(dataset: Dataset) -> Experiment:
     return experiment
 
 
-def _person_view(experiment: Experiment, user: str) -> str:
+def _person_view(experiment: Experiment, user: str) -> object:
     dataset, partition = experiment.dataset, experiment.partition(SCENARIO)
     found = person(experiment, SCENARIO, dataset.network.numbers[user])
-    return neighbourhood(dataset, partition, list(community_names(dataset, partition)), found)
+    return neighbourhood(dataset, partition, community_names(dataset, partition), found).get_network_data()
 
 
 def library_rows() -> Iterator[Row]:
@@ -71,12 +72,7 @@ def _person_seconds(page: Page, user: str) -> float:
     start = time.perf_counter()
     page.mouse.down()
     page.mouse.up()
-    page.wait_for_function(
-        """user => document.querySelector(".st-key-headline").textContent.startsWith(`User ${user} `) &&
-        document.querySelector(".st-key-pair-person iframe")
-          .contentWindow.network?.body.data.nodes.get()[0].label == user""",
-        arg=user,
-    )
+    page.wait_for_function("user => document.querySelector('.neighbourhood').dataset.drawn === user", arg=user)
     seconds = time.perf_counter() - start
     settle(page)
     return seconds

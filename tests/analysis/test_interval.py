@@ -45,6 +45,6 @@ def test_no_hits_give_no_interval():
 
 
 def test_a_range_is_worded_by_its_signs():
-    assert Interval(0.02, 0.01, 0.03).span == "between 1% and 3% (95% interval)"
+    assert Interval(0.02, 0.01, 0.03).span == "between a loss of 1% and a loss of 3% (95% interval)"
     assert Interval(0.0, -0.01, 0.03).span.startswith("between a gain of 1% and a loss of 3%")
     assert Interval(-0.02, -0.03, -0.01).span.startswith("between a gain of 3% and a gain of 1%")

@@ -121,14 +121,19 @@ def test_names_stay_text_in_the_neighbourhood_and_a_click_picks_a_person(page, h
     visit(page, f"{host}/people?user=7&lambda=0.6")
     expect(page.locator(".st-key-headline")).to_contain_text("onerror")
     expect(page.get_by_role("table", name="Their list before and after")).to_contain_text(MARKUP)
-    picture = page.locator(".st-key-pair-person iframe").content_frame
-    canvas = picture.locator("canvas")
-    canvas.wait_for()
-    page.wait_for_timeout(300)
-    canvas.hover()  # the person is in the middle
+    picture = page.locator(".neighbourhood[data-drawn]")
+    picture.hover()  # the person is in the middle
     expect(picture.locator(".vis-tooltip")).to_contain_text(f"{MARKUP}7")
-    assert (picture.locator("img, a, b").count(), canvas.evaluate("window.ran")) == (0, None)
+    assert (picture.locator("img, a, b").count(), page.evaluate("window.ran")) == (0, None)
     assert page.locator("img[src=x]").count() == 0
+
+    other, place = picture.evaluate("""({network}) => {
+      const {id, x, y} = network.body.data.nodes.get().at(-1);
+      return [id, network.canvasToDOM({x, y})];
+    }""")
+    picture.click(position=place)
+    expect(picture).to_have_attribute("data-drawn", str(other))
+    expect(page).to_have_url(re.compile(rf"user={other}\b"))
 
     page.get_by_role("combobox", name="Find a person").fill("(123)")
     page.get_by_role("option").first.click()
@@ -143,5 +148,5 @@ def test_names_stay_text_in_the_neighbourhood_and_a_click_picks_a_person(page, h
             break
     page.mouse.down()
     page.mouse.up()
-    canvas.wait_for()
+    picture.wait_for()
     expect(page).not_to_have_url(re.compile(r"user=123\b"))

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.analysis.worlds import links_of, planted, with_held_out
+from tests.analysis.worlds import demo, links_of, planted, with_held_out
 from tests.networks import dataset_of
+from weaktie.analysis.wording import percent
 from weaktie.cli import main
 from weaktie.experiment import Experiment
 from weaktie.report import investigate, render
@@ -75,6 +76,12 @@ def test_simulated_posts_are_marked_and_stay_out_of_the_finding():
     page = render(simulated)
     assert "(EHR), simulated" in words_of(page)
     assert "from simulated posts" in page
+
+
+def test_the_finding_says_what_happens_to_real_posts():
+    findings = investigate(demo(), Setup("demo"))
+    change = percent(findings.reranked["hgc"] / findings.baseline["hgc"] - 1, signed=True)
+    assert findings.support[-1].endswith(f"evenness of hashtags {change}.")
 
 
 @pytest.mark.parametrize(

@@ -88,7 +88,7 @@ class Choice:
             verdict = f"So the true loss may lie on either side of your {limit}."
         return (
             f"λ was chosen on {self.choosing_users:,} users and its cost measured on {self.reporting_users:,} others, "
-            f"where the loss lies {self.holdout.span}. {verdict}"
+            f"where it lies {self.holdout.span}. {verdict}"
         )
 
     @property
@@ -109,6 +109,19 @@ def portable_terms(baseline: Measures, reranked: Measures, real: float | None) -
         f"The rerank changes {share(reranked['changed'])} of the slots, and {share(reranked['crossing'])} of the "
         f"recommended links cross communities, against {share(baseline['crossing'])} at λ = 0{people}."
     )
+
+
+def spread_terms(experiment: Experiment, scenario: Scenario) -> list[str]:
+    """A sentence on what the rerank does to real posts, which may go the other way; none for simulated ones."""
+    if not scenario.diffusion or not scenario.lam or experiment.spread(scenario).simulated:
+        return []
+    before, after = (experiment.outcome(each).measures for each in (scenario.but(lam=0.0), scenario))
+    changes = [
+        f"{MEASURES[key].label.lower()} {percent(change, signed=True)}"
+        for key in ("speed", "ehr", "hgc")
+        if (change := relative_change(before[key], after[key])) is not None
+    ]
+    return [f"When the data's own posts spread: {', '.join(changes)}."] if changes else []
 
 
 def choosing_half(users: int, seed: int) -> NDArray[np.bool_]:

@@ -22,10 +22,7 @@ class Interval:
     @property
     def span(self) -> str:
         """The range in words."""
-        start = f"a gain of {percent(-self.low)}" if self.low < 0 else percent(self.low)
-        end = (
-            f"a gain of {percent(-self.high)}" if self.high < 0 else "a loss of " * (self.low < 0) + percent(self.high)
-        )
+        start, end = (f"a {'gain' if each < 0 else 'loss'} of {percent(abs(each))}" for each in (self.low, self.high))
         return f"between {start} and {end} ({CONFIDENCE:.0%} interval)"
 
 

@@ -1,6 +1,7 @@
 """One user's contacts and recommendations, drawn with pyvis."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -10,23 +11,13 @@ from weaktie.charts import theme
 from weaktie.dataset import Dataset
 from weaktie.network import Ints, Partition
 
+if TYPE_CHECKING:
+    from pyvis.network import Network
+
 MOST_CONTACTS = 24
 LONGEST_LABEL = 22
-
-# pyvis's own page asks a CDN for Bootstrap, and shows a tooltip as HTML if it contains "href". This one does neither,
-# and its policy lets nothing load.
-_PAGE = """<!doctype html><html><head><meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy"
-  content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:">
-<style>body { margin: 0 } #network { height: 100vh } div:focus { outline: none }
-</style><script>{% include "lib/vis-9.1.2/vis-network.min.js" %}</script></head><body><div id="network"></div><script>
-const data = {nodes: {{ nodes|tojson }}, edges: {{ edges|tojson }}};
-const network = window.network = new vis.Network(document.getElementById("network"), data, {{ options }});
-// A little smaller than fit() makes it, which leaves out names that stand above their dots.
-const fit = () => { network.fit(); network.moveTo({position: {x: 0, y: 0}, scale: 0.95 * network.getScale()}); };
-network.on("resize", fit);
-network.once("afterDrawing", fit);
-</script></body></html>"""
+#: The width and height that hold every dot and name, around the person at (0, 0).
+EXTENT = (800, 540)
 
 _STYLES = {
     "kept": ("Recommended on both sides", {"color": theme.BASELINE, "width": 1.5}),
@@ -50,22 +41,20 @@ def _ring(users: Ints, labels: Ints, width: float, height: float, turn: float) -
     return {user: {"x": x, "y": y} for user, x, y in spots}
 
 
-def neighbourhood(dataset: Dataset, partition: Partition, names: list[str], person: Person, dark: bool = False) -> str:
-    """A page with the person in the middle, their contacts around them, and their recommendations outside those."""
-    from jinja2 import ChoiceLoader, DictLoader
+def neighbourhood(dataset: Dataset, partition: Partition, names: Sequence[str], person: Person) -> "Network":
+    """The person in the middle, their contacts around them, and their recommendations outside those."""
     from pyvis.network import Network
 
     drawing = Network(directed=True)
-    drawing.templateEnv.loader = ChoiceLoader([DictLoader({drawing.path: _PAGE}), drawing.templateEnv.loader])
-    drawing.options = {"physics": {"enabled": False}, "edges": {"smooth": False}, "interaction": {"tooltipDelay": 80}}
-    drawing.options["interaction"] |= {"hover": True, "zoomView": False}
-    ink, paper = ("#E6E8EC", "#12161D") if dark else ("#262B33", "#FDFCFA")
+    # Zooming and panning would catch the page's own scrolling.
+    touch = {"tooltipDelay": 80, "hover": True, "zoomView": False, "dragView": False}
+    drawing.options = {"physics": {"enabled": False}, "edges": {"smooth": False}, "interaction": touch}
 
     def add(user: int, role: str, size: int, place: dict[str, float], named: bool = True) -> None:
         label, community = str(dataset.users["label"].iloc[user]), int(partition.labels[user])
         short = label if len(label) <= LONGEST_LABEL else label[: LONGEST_LABEL - 1] + "…"
         look: dict[str, Any] = {"size": size, "color": theme.community_colour(community, partition.other)}
-        look["font"] = {"color": ink, "size": 16, "face": "sans-serif", "strokeWidth": 4, "strokeColor": paper}
+        look["font"] = {"size": 17, "strokeWidth": 4}
         if place["y"] < -80:  # above the dot, where its arrow does not cross the name
             look["font"]["vadjust"] = -2 * size - 32
         title = f"{label}\n{names[community]}\n{role}"
@@ -86,4 +75,4 @@ def neighbourhood(dataset: Dataset, partition: Partition, names: list[str], pers
         drawing.add_edge(person.number, user, arrows={"to": {"enabled": True, "scaleFactor": 0.6}}, **style)
         for contact in np.intersect1d(contacts(dataset.network, user), near).tolist():
             drawing.add_edge(contact, user, color=faint | {"color": theme.faded(theme.MUTED, 0.16)}, arrows="")
-    return drawing.generate_html()
+    return drawing

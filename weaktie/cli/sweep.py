@@ -3,7 +3,7 @@
 import argparse
 
 from weaktie.analysis.checks import ACCEPTANCE, CHECKS, Checks, check
-from weaktie.analysis.choice import MAX_LOSS, Choice, choose
+from weaktie.analysis.choice import MAX_LOSS, Choice, choose, spread_terms
 from weaktie.analysis.sweep import LAMBDAS, Point, parse_lambdas, sweep
 from weaktie.analysis.wording import percent
 from weaktie.cli import options, output
@@ -41,6 +41,7 @@ def run(args: argparse.Namespace) -> None:
             checks = check(experiment, scenario, setup.acceptance)
         notes = experiment.notes(scenario.but(lam=max(lambdas)))
         simulated = scenario.diffusion and experiment.spread(scenario).simulated
+        spread = spread_terms(experiment, scenario) if isinstance(choice, Choice) else []
     output.notes(notes)
 
     if args.json:
@@ -54,7 +55,9 @@ def run(args: argparse.Namespace) -> None:
         return
     _print_points(points, scenario, choice.lam if isinstance(choice, Choice) else None, simulated)
     if choice:
-        output.say("", choice.sentence, *([choice.certainty, choice.portable] if isinstance(choice, Choice) else []))
+        output.say(
+            "", choice.sentence, *([choice.certainty, choice.portable] if isinstance(choice, Choice) else []), *spread
+        )
     if checks:
         _print_checks(checks, scenario)
     output.say("", CAVEAT)

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from weaktie.analysis.checks import Checks, check
-from weaktie.analysis.choice import Choice, NoChoice, choose, holdout_loss, portable_terms, real_crossing
+from weaktie.analysis.choice import Choice, NoChoice, choose, holdout_loss, portable_terms, real_crossing, spread_terms
 from weaktie.analysis.impact import Impact, impact
 from weaktie.analysis.interval import Interval
 from weaktie.analysis.sweep import frontier_rows, frontier_table
@@ -42,6 +42,8 @@ class Findings:
     checks: Checks
     impact: Impact
     simulated: bool
+    #: What happens to real posts.
+    spread: list[str]
     notes: tuple[str, ...]
 
     @property
@@ -62,8 +64,8 @@ class Findings:
         else:
             sentences = [f"No λ was chosen. {self.choice.sentence}"] if self.choice else []
             if self.loss and self.reranked["changed"]:
-                sentences.append(f"Over all users with a held-out link, the loss lies {self.loss.span}.")
-        return [*sentences, portable_terms(self.baseline, self.reranked, self.real_crossing)]
+                sentences.append(f"Over all users with a held-out link, the cost lies {self.loss.span}.")
+        return [*sentences, portable_terms(self.baseline, self.reranked, self.real_crossing), *self.spread]
 
     @property
     def assumptions(self) -> list[str]:
@@ -123,5 +125,6 @@ def investigate(experiment: Experiment, setup: Setup, names: Sequence[str] = ())
         checks=check(experiment, scenario, setup.acceptance),
         impact=impact(experiment, scenario, names),
         simulated=scenario.diffusion and experiment.spread(scenario).simulated,
+        spread=spread_terms(experiment, scenario),
         notes=tuple(experiment.notes(scenario)),
     )

@@ -13,6 +13,7 @@ from weaktie.charts.neighbourhood import MOST_CONTACTS, neighbourhood
 from weaktie.charts.people import before_and_after
 from weaktie.settings import Option
 from weaktie.ui import address, canvas, controls, figures, sheets, waiting
+from weaktie.ui.people import picture
 from weaktie.ui.sheets import Cell
 from weaktie.ui.text import literal, notes, section
 from weaktie.ui.view import View
@@ -75,17 +76,18 @@ def _picture(view: View, found: Person, whole: bool) -> None:
         lists = view.outcome(view.scenario.but(diffusion=False)).lists
         panel = canvas.Panel(f"λ = {view.scenario.lam:g}", lists)
         options: dict[str, Any] = {"clickable": True, "selected": found.number, "height": f"{HEIGHT - 40}px"}
-        if (user := canvas.network(view, [panel], "people", hint="Click a user.", **options)) is not None:
-            address.change({USER.key: view.dataset.network.ids[user]})
-            st.session_state["picking"] = False
-            st.rerun()
-        return
-    page = neighbourhood(view.dataset, view.partition(), view.names(), found, st.context.theme.type == "dark")
-    st.iframe(page, height=HEIGHT)
-    st.caption(
-        ":orange[**Orange**] arrows are brought in by the rerank, :blue[**blue**] ones stay and dashed ones are "
-        f"dropped. Small dots are up to {MOST_CONTACTS} of their contacts. A dot's colour is its community."
-    )
+        user = canvas.network(view, [panel], "people", hint="Click a user.", **options)
+    else:
+        drawing = neighbourhood(view.dataset, view.partition(), view.names(), found)
+        user = picture.show(drawing, f"The contacts and recommendations of {found.label}", HEIGHT)
+        st.caption(
+            ":orange[**Orange**] arrows are brought in by the rerank, :blue[**blue**] ones stay and dashed ones are "
+            f"dropped. Small dots are up to {MOST_CONTACTS} of their contacts. Click anyone to turn to them."
+        )
+    if user is not None:
+        address.change({USER.key: view.dataset.network.ids[user]})
+        st.session_state["picking"] = False
+        st.rerun()
 
 
 def _lists(view: View, found: Person) -> None:

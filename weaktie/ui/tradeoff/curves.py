@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from weaktie.analysis.choice import spread_terms
 from weaktie.analysis.sweep import frontier_rows, frontier_table
 from weaktie.charts import frontier
 from weaktie.diversity import METRICS
@@ -119,4 +120,5 @@ def every_measure(view: View, table: pd.DataFrame, decision: Decision | None) ->
         accuracy = address.value(ACCURACY) or frontier.accuracy_keys(table, view.scenario)[0]
         marked = decision.scenario if decision else None
         clickable(frontier.frontier(table, keys, accuracy, marked, _simulated(view, table)), table, "every-measure")
-        notes([CAVEAT])
+        spread = spread_terms(view.experiment, decision.choice.scenario) if decision and decision.choice else []
+        notes([*(f"At the chosen λ, ringed. {sentence}" for sentence in spread), CAVEAT])
