@@ -1,6 +1,8 @@
 import itertools
 import re
+import sys
 from dataclasses import replace
+from types import ModuleType, SimpleNamespace
 
 import numpy as np
 import pytest
@@ -50,6 +52,15 @@ def test_an_empty_case_gets_a_sentence(monkeypatch, dataset, sentence, metric):
     app = opened(metric=metric)
     assert sentence in words(app)
     assert not re.search(r"\b(nan|inf|None)\b", words(app) + str(figures(app)))
+
+
+def test_drawing_a_page_leaves_keras_alone(monkeypatch):
+    cleared = []
+    keras = ModuleType("keras")
+    keras.backend = SimpleNamespace(clear_session=lambda: cleared.append(True))
+    monkeypatch.setitem(sys.modules, "keras", keras)
+    opened().run()
+    assert not cleared
 
 
 def test_the_left_side_can_differ():

@@ -1,3 +1,4 @@
+import math
 import threading
 import time
 
@@ -63,6 +64,18 @@ def test_a_failure_does_not_block_the_queue():
     assert finish(fine) == 1
     with pytest.raises(ZeroDivisionError):
         finish(broken)
+
+
+def test_a_slow_job_pauses_while_a_visitor_waits(monkeypatch):
+    monkeypatch.setattr(jobs, "GIVE_WAY", 30)
+    gate = threading.Event()
+    jobs.start("a page", until_set(gate), "ann")
+    slow = jobs.start("training", lambda: progress.report("Training"), "bob", "queue")
+    assert not slow.finished.wait(0.2)
+    monkeypatch.setattr(jobs, "note_request", lambda: None)
+    monkeypatch.setattr(jobs, "_last_request", -math.inf)
+    gate.set()
+    finish(slow)
 
 
 def test_idle_work_waits_while_a_visitor_does(monkeypatch):

@@ -7,6 +7,7 @@ from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
+from streamlit.runtime.scriptrunner import script_runner
 
 from weaktie.errors import InputError
 from weaktie.locations import DASHBOARD
@@ -22,6 +23,10 @@ PAGES = {
     "data": "Data",
     "learn": "Learn",
 }
+
+# Once Keras is imported, Streamlit clears its state and collects all garbage after every run, and no setting stops that.
+# It would reset a model that another visitor is training, and hold up every slider for a third of a second.
+script_runner._clean_problem_modules = lambda: None
 
 _framed = ContextVar("framed", default=False)
 

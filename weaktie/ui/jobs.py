@@ -16,6 +16,8 @@ Lane = Literal["now", "queue", "idle"]
 PATIENCE = 90.0
 #: Seconds of calm that count as a lull, and the longest that an idle step waits for one.
 LULL, LONGEST_WAIT = 0.4, 1.0
+#: A queued job pauses for up to this long while pages are drawn. If that was not enough, it runs on for as long.
+GIVE_WAY = 0.3
 
 _lock = threading.Lock()
 _idle_step = threading.Lock()
@@ -36,6 +38,7 @@ class Job:
         self.error: Exception | None = None
         self.finished = threading.Event()
         self._watchers: dict[Hashable, float] = {}
+        self._free_until = 0.0
 
     @property
     def done(self) -> bool:
@@ -66,6 +69,8 @@ class Job:
     def _hear(self, step: Progress) -> None:
         self._check()
         self.progress = step
+        if self.lane == "queue" and time.monotonic() > self._free_until and _wait_for_lull(GIVE_WAY / 2, GIVE_WAY):
+            self._free_until = time.monotonic() + GIVE_WAY
         if step.loss is not None:
             self.losses.setdefault(step.label, []).append(step.loss)
 
@@ -75,9 +80,7 @@ class Job:
         if self.lane != "idle":
             yield
             return
-        latest = time.monotonic() + LONGEST_WAIT
-        while _busy() and time.monotonic() < latest:
-            time.sleep(0.05)
+        _wait_for_lull(LULL, LONGEST_WAIT)
         with _idle_step:
             yield
 
@@ -126,6 +129,12 @@ def note_request() -> None:
     _last_request = time.monotonic()
 
 
-def _busy() -> bool:
-    with _lock:
-        return time.monotonic() - _last_request < LULL or any(job.lane == "now" for job in _running.values())
+def _wait_for_lull(calm: float, longest: float) -> bool:
+    """Wait until no visitor has waited for `calm` seconds, and say whether `longest` seconds ran out first."""
+    latest = time.monotonic() + longest
+    while (now := time.monotonic()) < latest:
+        with _lock:
+            if now - _last_request >= calm and all(job.lane != "now" for job in _running.values()):
+                return False
+        time.sleep(0.02)
+    return True
