@@ -77,7 +77,7 @@ def test_a_bad_file_gets_a_message(content, words):
 
 def test_the_command_quotes_names_and_stands_in_for_frames():
     setup = Setup(Upload("-my $(links).csv", b""), DataOptions(test=pd.DataFrame()), SCENARIO, 0.05)
-    words = shlex.split(setup.command("report"))
+    words = shlex.split(setup.command("report", chosen=True))
     assert words[:5] == ["weaktie", "report", "./-my $(links).csv", "--test", "test.csv"]
     assert {"--no-fold", "--no-follow-backs", "factors=8", "--max-loss"} <= set(words)
     assert "--lambda" not in words

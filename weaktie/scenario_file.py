@@ -71,11 +71,11 @@ class Setup:
         decision = {MAX_LOSS: self.max_loss, ACCEPTANCE: self.acceptance}
         return keys | {option.key: value for option, value in decision.items() if value != option.default}
 
-    def command(self, name: str, *more: str) -> str:
-        """The line that runs `weaktie NAME` with these choices in a POSIX shell."""
+    def command(self, name: str, *more: str, chosen: bool = False) -> str:
+        """The line that runs `weaktie NAME` with these choices in a POSIX shell. A `chosen` λ is left out."""
         keys = self.keys()
         data = keys.pop("data")
-        if self.max_loss is not None:
+        if chosen:
             del keys["lambda"]
         return shlex.join(["weaktie", name, f"./{data}" if data.startswith("-") else data, *arguments(keys), *more])
 

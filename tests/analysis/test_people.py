@@ -106,3 +106,14 @@ def test_no_rerank_and_no_split_give_sentences():
 def test_activity_groups_never_split_equal_users():
     groups, names = activity_groups(np.array([0, 0, 0, 0, 1, 1, 2, 9]))
     assert [names[group] for group in groups] == ["0 links"] * 4 + ["1 link"] * 2 + ["2–9 links"] * 2
+
+
+def test_a_small_community_that_loses_everything_is_named():
+    data, scenario = planted(), SCENARIO.but(lam=0.9)
+    experiment = Experiment(data)
+    before, after = (set(links_of(experiment.outcome(scenario.but(lam=lam)).lists.matrix())) for lam in (0, 0.9))
+    held_out = [link for link in before & after if link[0] % 4] + sorted(
+        link for link in before - after if link[0] % 4 == 0
+    )[:8]
+    sentence = impact(Experiment(with_held_out(data, held_out)), scenario).sentences[0]
+    assert sentence.startswith("Precision falls most in “group 0” (−100%, from 8 hits to 0)")

@@ -81,7 +81,6 @@ def test_people_shows_who_pays_and_one_person(printed):
         ("compare demo --ablations --against knn", "--ablations"),
         ("report demo --out links.csv", "must end in .html"),
         ("report demo --out nowhere/report.html", "no folder"),
-        ("report demo --lambda 0.2 --max-loss 0.1", "either"),
         ("people demo --user nobody-at-all", "No user"),
     ],
 )

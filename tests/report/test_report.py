@@ -93,7 +93,9 @@ def test_the_finding_says_what_happens_to_real_posts():
     ],
 )
 def test_an_empty_case_gets_a_sentence(dataset, words):
-    findings = investigate(Experiment(dataset), Setup("x.csv", max_loss=0.05))
+    findings = investigate(Experiment(dataset), Setup("x.csv", scenario=Scenario(lam=0.7), max_loss=0.05))
+    assert findings.headline.startswith("No λ is chosen")
+    assert "--lambda 0.7" in findings.command
     shown = words_of(render(findings))
     assert words in shown
     assert not re.search(r"\b(nan|None|inf)\b", shown)

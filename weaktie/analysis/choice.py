@@ -113,9 +113,9 @@ def portable_terms(baseline: Measures, reranked: Measures, real: float | None) -
 
 def spread_terms(experiment: Experiment, scenario: Scenario) -> list[str]:
     """A sentence on what the rerank does to real posts, which may go the other way; none for simulated ones."""
-    if not scenario.diffusion or not scenario.lam or experiment.spread(scenario).simulated:
-        return []
     before, after = (experiment.outcome(each).measures for each in (scenario.but(lam=0.0), scenario))
+    if not scenario.diffusion or not after["changed"] or experiment.spread(scenario).simulated:
+        return []
     changes = [
         f"{MEASURES[key].label.lower()} {percent(change, signed=True)}"
         for key in ("speed", "ehr", "hgc")

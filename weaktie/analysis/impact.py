@@ -20,8 +20,8 @@ FLOOD_RULE = (
     f"An account is flooded if the rerank puts it in at least {FLOOD_FACTOR} times as many lists, and the rise is at "
     f"least {FLOOD_SIZE} times what the average account gets."
 )
-#: A group with fewer hits than this is not named as paying most, as one hit swings its share.
-FEWEST_HITS = 20
+#: A group that loses fewer hits than this is not named as paying most, as chance alone could do that.
+FEWEST_LOST = 5
 MOST_BOOSTED = 15
 #: A community's exposure counts as concentrated by the share that this many of its members take.
 FEW = 3
@@ -137,22 +137,22 @@ def impact(experiment: Experiment, scenario: Scenario, names: Sequence[str] = ()
     return Impact(communities, activity, boosted, concentration, before, after, sentences, warning)
 
 
-def _hardest_hit(groups: pd.DataFrame, k: int) -> pd.Series | None:
-    """The group that loses the largest share of its precision, among those with enough hits to tell."""
-    hits = groups["precision_before"] * groups["judged"] * k
-    losers = groups[(hits >= FEWEST_HITS) & (groups["precision_change"] < 0)]
-    return losers.nsmallest(1, "precision_change").iloc[0] if len(losers) and len(groups) > 1 else None
+def _hardest_hit(groups: pd.DataFrame, k: int, words: str) -> list[str]:
+    """A phrase for the group that loses the largest share of its hits, if one loses more than its part."""
+    had, have = ((groups[f"precision_{side}"] * groups["judged"] * k).round() for side in ("before", "after"))
+    losers = groups[(had - have >= FEWEST_LOST) & (have * had.sum() < had * have.sum())]
+    return [
+        f"{words.format(group['group'])} ({percent(group['precision_change'])}, from {had[at]:,.0f} hits to "
+        f"{have[at]:,.0f})"
+        for at, group in losers.nsmallest(1, "precision_change").iterrows()
+    ]
 
 
 def _who_pays(communities: pd.DataFrame, activity: pd.DataFrame, k: int) -> list[str]:
-    places = [
-        f"{words.format(group['group'])} ({percent(group['precision_change'])})"
-        for words, groups in (("in “{}”", communities), ("among users with {}", activity))
-        if (group := _hardest_hit(groups, k)) is not None
-    ]
-    before, after = ((activity[f"precision_{side}"] * activity["judged"]).sum() for side in ("before", "after"))
+    places = _hardest_hit(communities, k, "in “{}”") + _hardest_hit(activity, k, "among users with {}")
     if not places:
         return []
+    before, after = ((activity[f"precision_{side}"] * activity["judged"]).sum() for side in ("before", "after"))
     return [f"Precision falls most {' and '.join(places)}, against {percent(after / before - 1, signed=True)} overall."]
 
 

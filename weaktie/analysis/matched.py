@@ -24,7 +24,7 @@ def at_equal_loss(
         if start["lambda"] != 0 or not start[accuracy] > 0:
             continue
         curve = pd.DataFrame({"lambda": points["lambda"], "loss": 1 - points[accuracy] / start[accuracy]})
-        curve[list(keys)] = points[list(keys)] / start[list(keys)].astype(float) - 1
+        curve[list(keys)] = points[list(keys)] / start[list(keys)].astype(float).replace(0, np.nan) - 1
         beyond = np.flatnonzero(curve["loss"] > wanted)
         if len(beyond):
             below, above = curve.iloc[beyond[0] - 1], curve.iloc[beyond[0]]

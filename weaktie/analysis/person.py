@@ -136,8 +136,9 @@ def person(experiment: Experiment, scenario: Scenario, user: int, names: Sequenc
         }
     )
     by_position = dict(zip(positions.tolist(), candidates.to_dict("records"), strict=True))
+    level = experiment.outcome(scenario.but(lam=0.0, diffusion=False)).measures[scenario.metric]
     explained = [
-        _swap(by_position[dropped], by_position[added], gain, names[home], scenario.metric)
+        _swap(by_position[dropped], by_position[added], gain, names[home], scenario.metric, level)
         for dropped, added, gain in net_swaps(slots, swaps.gains[user])
     ]
 
@@ -164,7 +165,8 @@ _SWAP_COLUMNS = [
 ]
 
 
-def _swap(dropped: dict, added: dict, gain: float, home: str, metric: str) -> tuple:
+def _swap(dropped: dict, added: dict, gain: float, home: str, metric: str, level: float | None) -> tuple:
+    """A row of `Person.swaps`. `level` is the metric at λ = 0."""
     given_up = dropped["score"] - added["score"]
     cost = f"Gives up {given_up:.3g} of a score of {dropped['score']:.3g}" if given_up else "Gives up no score"
     bridge = f"{home} → {added['community']}" if added["bridge"] else ""
@@ -173,12 +175,13 @@ def _swap(dropped: dict, added: dict, gain: float, home: str, metric: str) -> tu
         route += ", where the old link " + (
             f"went to “{dropped['community']}”" if dropped["bridge"] else "was no bridge"
         )
-    change = np.format_float_positional(gain, 2, fractional=False, sign=True, trim="-")
+    size = np.format_float_positional(abs(100 * gain / level if level else gain), 2, fractional=False, trim="-")
+    change = f"{'rises' if gain >= 0 else 'falls'} by {size}{'%' if level else ''}"
     others = "as before" if added["mutual"] == dropped["mutual"] else f"instead of {dropped['mutual']:,}"
     reason = (
         f"{route}. {cost} (rank {added['rank']} instead of {dropped['rank']}). "
         f"{counted(added['mutual'], 'mutual contact')}, {others}. "
-        f"{MEASURES[metric].short} of the whole network changes by {change}."
+        f"The whole network's score for {MEASURES[metric].label.lower()} {change}."
     )
     sides = dropped["label"], added["label"], dropped["rank"], added["rank"]
     return *sides, given_up, bridge, dropped["mutual"], added["mutual"], gain, reason

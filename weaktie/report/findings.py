@@ -49,8 +49,12 @@ class Findings:
     @property
     def headline(self) -> str:
         """The finding. Diffusion has no part in it, as it may be simulated."""
-        if isinstance(self.choice, Choice):
-            return self.choice.sentence
+        if self.choice:
+            return ("" if isinstance(self.choice, Choice) else "No λ is chosen. ") + self.choice.sentence
+        return self._trade
+
+    @property
+    def _trade(self) -> str:
         start = f"At λ = {self.scenario.lam:g}"
         if not self.reranked["changed"] and self.reranked[self.scenario.metric] is not None:
             return f"{start}, the rerank leaves every list as it is."
@@ -62,10 +66,14 @@ class Findings:
         if isinstance(self.choice, Choice):
             sentences = [self.choice.certainty]
         else:
-            sentences = [f"No λ was chosen. {self.choice.sentence}"] if self.choice else []
+            sentences = [f"The rest of this report is for illustration. {self._trade}"] if self.choice else []
             if self.loss and self.reranked["changed"]:
                 sentences.append(f"Over all users with a held-out link, the cost lies {self.loss.span}.")
         return [*sentences, portable_terms(self.baseline, self.reranked, self.real_crossing), *self.spread]
+
+    @property
+    def command(self) -> str:
+        return self.setup.command("report", "--out", "report.html", chosen=isinstance(self.choice, Choice))
 
     @property
     def assumptions(self) -> list[str]:

@@ -103,7 +103,7 @@ def render(findings: Findings) -> str:
         measures=_measures(findings),
         settings=_settings(findings),
         versions=versions(),
-        command=setup.command("report", "--out", "report.html"),
+        command=findings.command,
         other_seed=dataset.split.kind == "random" and setup.options.seed != setup.scenario.seed,
         today=date.today().isoformat(),
         flood_rule=FLOOD_RULE,

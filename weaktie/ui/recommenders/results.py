@@ -127,6 +127,6 @@ def show(view: View, rows: list[Row], against: str | None, done: bool) -> None:
         with st.container(width=340):
             key = measure_menu(DIVERSITY, "Diversity", view.scenario.metric)
         if table[key].notna().any():
-            figures.show(comparison.scatter(table, key, accuracy_keys(table, view.scenario)[0]), table, "recommenders")
+            figures.live(comparison.scatter(table, key, accuracy_keys(table, view.scenario)[0]), table, "recommenders")
         else:
             st.info(f"{GLOSSARY[key].label} has not been measured here.")

@@ -13,7 +13,7 @@ from weaktie.scenario import Scenario
 from weaktie.settings import Option
 from weaktie.ui import address, controls, figures, frame, waiting
 from weaktie.ui.jobs import Job
-from weaktie.ui.measuring import PATIENCE
+from weaktie.ui.measuring import PATIENCE, lane
 from weaktie.ui.text import literal, notes, section
 from weaktie.ui.view import View
 
@@ -87,7 +87,7 @@ def choice(view: View) -> Decision | None:
         limit = _percent_slider(LIMIT, "Lose at most this much precision", 0, 30)
         key = view.key("choice", scenario.but(lam=0.0), limit)
         job = waiting.follow(
-            "Choosing λ", key, lambda: choose(view.experiment, scenario, limit), _show_choice, "now", PATIENCE
+            "Choosing λ", key, lambda: choose(view.experiment, scenario, limit), _show_choice, "now", PATIENCE / 2
         )
         if job is None or not job.done or job.error:
             return None
@@ -110,15 +110,15 @@ def how_sure(view: View, decision: Decision) -> None:
         if made := decision.choice:
             section("How λ was chosen", "One half of the users decides, and the other half checks.")
             table = pd.DataFrame({"lambda": list(made.losses), "loss_on_choosing_half": list(made.losses.values())})
-            figures.show(frontier.losses(made), table, "losses")
+            figures.live(frontier.losses(made), table, "losses")
     share = address.value(ACCEPTANCE)
 
     def draw(job: Job) -> None:
-        if not job.done:
+        if not job.done and job.lane == "now":  # a queued job shows its own
             waiting.show_progress("Checking", job)
         elif checks := job.value:
             if len(checks.cases) > 1:
-                figures.show(frontier.gains(checks, scenario.metric), checks.table, "checks")
+                figures.live(frontier.gains(checks, scenario.metric), checks.table, "checks")
             st.markdown("  \n".join(f"**{name}.** {literal(verdict)}" for name, verdict in checks.verdicts().items()))
 
     with wide:
@@ -127,6 +127,6 @@ def how_sure(view: View, decision: Decision) -> None:
             f"The gain in {short} at λ = {scenario.lam:g} under other assumptions. Each dot is one trial.",
         )
         key = view.key("checks", scenario, share)
-        waiting.follow("Checking", key, lambda: check(view.experiment, scenario, share), draw, "now", PATIENCE)
+        waiting.follow("Checking", key, lambda: check(view.experiment, scenario, share), draw, lane(view), PATIENCE)
         with st.container(width=360):
             _percent_slider(ACCEPTANCE, "Share accepted in the last check", 1, 100)

@@ -72,4 +72,6 @@ def report(view: View, decision: Decision) -> None:
                 st.file_uploader("A scenario file", type="toml", key=_FILE, on_change=_load, max_upload_size=1)
                 if fault := st.session_state.get(_FAULT):
                     st.warning(literal(fault))
-    st.code(setup.command("report", "--out", "report.html"), language=None, wrap_lines=True)
+    st.code(
+        setup.command("report", "--out", "report.html", chosen=bool(decision.choice)), language=None, wrap_lines=True
+    )
