@@ -20,14 +20,17 @@ function themed({ data, layout }, box) {
   return { data, layout: { ...layout, font, hoverlabel, width: box.clientWidth, autosize: false } };
 }
 
-export default function ({ parentElement, data }) {
+export default function ({ parentElement, data, setTriggerValue }) {
   const box = parentElement.querySelector(".live-chart");
   const figure = JSON.parse(data.figure);
   Object.assign(box, { role: "figure", ariaLabel: data.alt });
   box.style.height = `${figure.layout.height}px`;
   const draw = async () => {
     const Plotly = await library(data.library);
-    if (box.draw === draw && box.clientWidth) Plotly.react(box, { ...themed(figure, box), config: data.config });
+    if (box.draw !== draw || !box.clientWidth) return;
+    await Plotly.react(box, { ...themed(figure, box), config: data.config });
+    box.removeAllListeners("plotly_click");
+    if (data.clickable) box.on("plotly_click", ({ points }) => setTriggerValue("point", points[0].customdata));
   };
   box.draw = draw;
   // After the next frame, so that the network and the figures are on the screen first.

@@ -58,9 +58,14 @@ def show(figure: go.Figure, table: Table, name: str, **options: Any) -> Any:
     return event
 
 
-def live(figure: go.Figure, table: Table, name: str) -> None:
-    """As `show`, for a chart that follows the slider: it changes in place, without a blink, and reports no clicks."""
+def live(figure: go.Figure, table: Table, name: str, clickable: bool = False) -> Any:
+    """As `show`, for a chart that follows the slider: it changes in place, without a blink.
+
+    If `clickable`, it gives the customdata of the point just clicked, and otherwise None.
+    """
     data = {"figure": figure.to_json(validate=False), "alt": _described(name), "config": _CONFIG}
     with st.container(key=f"chart-{name}", gap=None):
-        _live(key=f"figure-{name}", data=data | {"library": _plotly_script()})
+        data |= {"library": _plotly_script(), "clickable": clickable}
+        clicks = _live(key=f"figure-{name}", data=data, on_point_change=lambda: None)
         _download(table, name)
+    return clicks.point

@@ -24,7 +24,7 @@ PAGES = {
     "learn": "Learn",
 }
 
-# Once Keras is imported, Streamlit clears its state and collects all garbage after every run, and no setting stops that.
+# Once Keras is imported, Streamlit clears its state and collects all garbage after every run. No setting stops that.
 # It would reset a model that another visitor is training, and hold up every slider for a third of a second.
 script_runner._clean_problem_modules = lambda: None
 
