@@ -12,6 +12,8 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from llvmlite import ir
+from numba import extending, types
 
 from weaktie import progress
 
@@ -35,6 +37,25 @@ def kernel(function: F) -> F:
 def inner(function: F) -> F:
     """Compile a function that only kernels call."""
     return cast(F, numba.njit(forceinline=True, no_cpython_wrapper=True, **OPTIONS)(function))
+
+
+@extending.intrinsic
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Start loading an array's element number `index`, which may lie outside it, into the processor's cache.
+
+    On a large network, loops that jump from user to user otherwise spend most of their time waiting for memory.
+    """
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        data = context.make_array(array)(context, builder, values[0]).data
+        address = builder.gep(data, [context.cast(builder, values[1], index, types.intp)])
+        pointer, flag = ir.IntType(8).as_pointer(), ir.IntType(32)
+        hint = builder.module.declare_intrinsic(
+            "llvm.prefetch", [pointer], ir.FunctionType(ir.VoidType(), [pointer, flag, flag, flag])
+        )
+        builder.call(hint, [builder.bitcast(address, pointer), flag(0), flag(3), flag(1)])
+
+    return types.void(array, index), emit
 
 
 def source_digest(*folders: Path) -> str:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from weaktie.compiled import inner, kernel, source_digest
+from weaktie.compiled import inner, kernel, prefetch, source_digest
 from weaktie.diversity.metric import Metric, Tracker
 from weaktie.locations import PACKAGE
 from weaktie.network import Floats, Ints, Network, Partition
@@ -111,7 +111,14 @@ def _visit_all(
     values: Floats,
 ) -> float:  # fmt: skip
     k, on_offer = slots.shape[1], 0.0
-    for user in order:
+    for turn, user in enumerate(order):
+        soon = order[min(turn + 2, len(order) - 1)]
+        for position in range(0, worths.shape[1] + 7, 8):
+            prefetch(worths, soon * worths.shape[1] + position)
+            prefetch(tracker.candidates, soon * worths.shape[1] + position)
+        prefetch(lengths, soon)
+        prefetch(slots, soon * k)
+        prefetch(gains, soon * k)
         length, worth = np.int64(lengths[user]), worths[user]
         if length <= k:
             continue

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from weaktie.compiled import CORES, in_blocks, kernel
+from weaktie.compiled import CORES, in_blocks, kernel, prefetch
 from weaktie.diffusion.search import END, STEP, Cascades, Followers, Indices, Scratch, search
 from weaktie.diffusion.spread import Spread
 from weaktie.network import Floats, Ints, Network
@@ -105,8 +105,10 @@ def _tally_hashtags(
         for number in range(end - 1, first - 1, -1):  # backwards, so that an author's earliest post is written last
             marks[postings[number]["author"], POSTED] = postings[number]["step"]
         for number in range(first, end):
-            begin = 0
-            for batch in range(search(cascades, followers, scratch, number)):
+            begin, found = 0, search(cascades, followers, scratch, number)
+            for arrival in range(batches[found - 1, END] if found else 0):
+                prefetch(marks, 2 * receivers[arrival])
+            for batch in range(found):
                 step, arrived = batches[batch, STEP], batches[batch, END]
                 for arrival in range(begin, arrived):
                     user = receivers[np.uint64(arrival)]
@@ -121,6 +123,7 @@ def _tally_hashtags(
         for number in range(first, end):
             marks[postings[number]["author"], POSTED] = NEVER
         for member in range(size):
+            prefetch(marks, 2 * audience[min(member + 24, size - 1)])
             step, marks[audience[member], REACHED] = marks[audience[member], REACHED], NEVER
             if not tally[np.uint64(step), FRESH]:
                 gains[filled, WHEN], gains[filled, WHICH] = step, hashtag

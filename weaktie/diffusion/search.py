@@ -1,14 +1,12 @@
 """One post's breadth-first search. The curves, the trace of a hashtag and a user's feed are all read from it."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from llvmlite import ir
-from numba import extending, types
 from numpy.typing import NDArray
 from scipy import sparse
 
-from weaktie.compiled import kernel
+from weaktie.compiled import kernel, prefetch
 from weaktie.network import Network
 from weaktie.ranking import Lists
 
@@ -76,22 +74,6 @@ def _unsigned(matrix: sparse.csr_array | sparse.csc_array) -> tuple[Indices, Ind
     return starts, users
 
 
-@extending.intrinsic
-def _prefetch(_: Any, array: Any, index: Any) -> Any:
-    """Start loading array[index] into the processor's cache. On a large network, a search mostly waits for memory."""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        data = context.make_array(array)(context, builder, values[0]).data
-        address = builder.gep(data, [context.cast(builder, values[1], index, types.intp)])
-        pointer, flag = ir.IntType(8).as_pointer(), ir.IntType(32)
-        hint = builder.module.declare_intrinsic(
-            "llvm.prefetch", [pointer], ir.FunctionType(ir.VoidType(), [pointer, flag, flag, flag])
-        )
-        builder.call(hint, [builder.bitcast(address, pointer), flag(0), flag(3), flag(1)])
-
-    return types.void(array, index), emit
-
-
 @kernel
 def search(cascades: Cascades, followers: Followers, scratch: Scratch, number: int) -> int:
     """Find the first arrivals of one posting, and give the number of batches.
@@ -102,9 +84,9 @@ def search(cascades: Cascades, followers: Followers, scratch: Scratch, number: i
     postings, reposters, threshold = cascades
     soon, later = postings[min(number + 2, len(postings) - 1)], postings[min(number + 4, len(postings) - 1)]
     for starts, users in followers:
-        _prefetch(starts, later["author"])
-        _prefetch(users, starts[soon["author"]])
-        _prefetch(users, starts[soon["author"] + 1])
+        prefetch(starts, later["author"])
+        prefetch(users, starts[soon["author"]])
+        prefetch(users, starts[soon["author"] + 1])
     posting = postings[number]
     author, step, draw = posting["author"], np.int64(posting["step"]), posting["draw"]
     for place in range(posting["first"], posting["end"]):
@@ -127,8 +109,8 @@ def search(cascades: Cascades, followers: Followers, scratch: Scratch, number: i
                     if state == _REPOSTER or (drawn and state == _UNSEEN):
                         passers[queued] = user
                         queued += 1
-                        _prefetch(followers.existing[0], user)
-                        _prefetch(followers.recommended[0], user)
+                        prefetch(followers.existing[0], user)
+                        prefetch(followers.recommended[0], user)
                 if arrived > recorded:
                     batches[filled, END], batches[filled, STEP] = arrived, step
                     batches[filled, SENDER], batches[filled, RECOMMENDED] = sender, recommended
@@ -136,8 +118,8 @@ def search(cascades: Cascades, followers: Followers, scratch: Scratch, number: i
                     filled += 1
         for turn in range(last, queued):
             for starts, users in followers:
-                _prefetch(users, starts[passers[turn]])
-                _prefetch(users, starts[passers[turn] + 1])
+                prefetch(users, starts[passers[turn]])
+                prefetch(users, starts[passers[turn] + 1])
         first = last
         step += 1
     states[author] = _UNSEEN

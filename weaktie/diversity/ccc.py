@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from weaktie.compiled import in_blocks, inner, kernel
+from weaktie.compiled import in_blocks, inner, kernel, prefetch
 from weaktie.diversity.metric import Metric
 from weaktie.diversity.triangles import Triangles, count_triangles
 from weaktie.network import Ints, Network, Partition
@@ -59,6 +59,15 @@ class Openness(NamedTuple):
         return self._replace(**{name: getattr(self, name).copy() for name in self._fields[8:]})
 
     def visit(self, user: int, length: int) -> None:
+        for a in range(length):
+            prefetch(self.listed, self.candidates[user, a] * self.listed.shape[1])
+            prefetch(self.listed, (self.candidates[user, a] + 1) * self.listed.shape[1] - 1)
+            prefetch(self.leaving, self.candidates[user, a])
+            prefetch(self.among_old, (user * self.among_old.shape[1] + a) * self.among_old.shape[2])
+        for at in range(self.out_starts[user], self.out_starts[user + 1]):
+            prefetch(self.listed, self.out[at] * self.listed.shape[1])
+        for at in range(self.in_starts[user], self.in_starts[user + 1]):
+            prefetch(self.listed, self.into[at] * self.listed.shape[1])
         _mark(self.candidates, self.out_starts, self.out, self.position, self.is_contact, self.totals[2], 0)
         _mark(self.candidates, self.out_starts, self.out, self.position, self.is_contact, user, 1)
         self.totals[2] = user
@@ -179,7 +188,12 @@ def _count_old(
         marked = length + len(contacts)
         for at in range(marked):
             wanted[at] = candidates[user, at] if at < length else np.int32(contacts[at - length])
+            prefetch(out_starts, wanted[at])
         for at in range(marked + len(fans)):
+            soon = min(at + 6, marked + len(fans) - 1)
+            ahead = out_starts[wanted[soon] if soon < marked else fans[soon - marked]]
+            prefetch(out, ahead)
+            prefetch(out, ahead + 16)
             source = wanted[at] if at < marked else fans[at - marked]
             theirs = out[out_starts[source] : out_starts[source + 1]]
             for other in found[: _shared(theirs, wanted[:marked], position, is_contact, found)]:

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from weaktie.compiled import inner
-from weaktie.diversity.metric import Metric, baseline_flows
+from weaktie.diversity.metric import Metric, baseline_flows, compact
 from weaktie.network import Ints, Network, Partition
 from weaktie.ranking import Ranking
 
@@ -85,7 +85,7 @@ def _track(network: Network, partition: Partition, ranking: Ranking, k: int) -> 
     cells[0] = np.trace(flows)
     totals = np.array([(len(counts) - 1) * links, _spread(counts), partition.count])
     places, kinds = np.zeros((2, ranking.candidates.shape[1]), np.uint32)
-    return Evenness(ranking.candidates, partition.labels, cells, at_most, totals, places, kinds)
+    return Evenness(ranking.candidates, compact(partition), cells, at_most, totals, places, kinds)
 
 
 METRIC = Metric("cegc", _track, "With one community, there are no bridges to even out.")

@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from weaktie.diversity.metric import Metric, baseline_flows
+from weaktie.diversity.metric import Metric, baseline_flows, compact
 from weaktie.network import Ints, Network, Partition
 from weaktie.ranking import Ranking
 
@@ -55,7 +55,7 @@ def _track(network: Network, partition: Partition, ranking: Ranking, k: int) -> 
     if mc(flows) is None:
         return None
     kinds = np.zeros(ranking.candidates.shape[1], np.uint32)
-    return Mixing(ranking.candidates, partition.labels, flows.sum(axis=1), np.array(_totals(flows)), kinds)
+    return Mixing(ranking.candidates, compact(partition), flows.sum(axis=1), np.array(_totals(flows)), kinds)
 
 
 METRIC = Metric("mc", _track, "With one community, no link can join two.")

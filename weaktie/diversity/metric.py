@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol, Self
 
+import numpy as np
 from numba import types
 from numba.extending import overload_method
 
@@ -17,6 +18,10 @@ class Tracker(Protocol):
 
     `old` and `new` are positions in the visited user's ranking.
     """
+
+    @property
+    def candidates(self) -> Ints:
+        """The ranking's candidates."""
 
     @property
     def kinds(self) -> Ints:
@@ -47,6 +52,11 @@ class Metric:
 def baseline_flows(network: Network, partition: Partition, ranking: Ranking, k: int) -> Ints:
     """Links between communities in the training network plus everyone's top k."""
     return partition.flows(*network.links()) + partition.flows(*ranking.top(k).links())
+
+
+def compact(partition: Partition) -> Ints:
+    """The users' communities in two bytes each, so that more of them stay in the processor's cache."""
+    return partition.labels.astype(np.uint16)
 
 
 _compiled = {"jit_options": {**OPTIONS, "forceinline": True}, "strict": False}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from weaktie.compiled import in_blocks, kernel
+from weaktie.compiled import in_blocks, kernel, prefetch
 from weaktie.network import Ints, Network
 from weaktie.ranking import Lists
 
@@ -77,9 +77,17 @@ def _file_pairs(parts: tuple[sparse.csr_array, ...], place: Ints) -> tuple[Ints,
 
 @kernel
 def _file(starts: Ints, targets: Ints, place: Ints, ends: Ints, pairs: Ints, write: bool) -> None:
+    last = len(targets) - 1
     for user in range(len(place)):
         source = place[user]
+        prefetch(ends, place[min(user + 4, len(place) - 1)])
+        prefetch(pairs, ends[place[min(user + 2, len(place) - 1)]])
         for at in range(starts[user], starts[user + 1]):
+            prefetch(place, targets[min(at + 32, last)])
+            soon = place[targets[min(at + 16, last)]]
+            prefetch(ends, soon)
+            if write:
+                prefetch(pairs, ends[place[targets[min(at + 8, last)]]])
             target = place[targets[at]]
             low = min(source, target)
             if write:
@@ -111,11 +119,17 @@ def _close(
     start: int, stop: int, starts: Ints, ends: Ints, pairs: Ints, closures: Ints, sides: Ints
 ) -> tuple[int, int]:
     closed = cycles = 0
-    two, three = np.uint32(2), np.uint32(3)
+    two, three, last = np.uint32(2), np.uint32(3), len(pairs) - 1
     for a in range(start, stop):
         for at in range(starts[a], ends[a]):
             sides[pairs[at] >> two] = pairs[at] & three
         for at in range(starts[a], ends[a]):
+            later, soon = pairs[min(at + 16, last)] >> two, pairs[min(at + 8, last)] >> two
+            prefetch(starts, later)
+            prefetch(ends, later)
+            prefetch(pairs, starts[soon])
+            prefetch(pairs, starts[soon] + 16)
+            prefetch(pairs, ends[soon])
             b, table, found = pairs[at] >> two, closures[pairs[at] & three], 0
             for step in range(np.uint64(starts[b]), np.uint64(ends[b])):
                 found += table[((pairs[step] & three) << two) | sides[pairs[step] >> two]]

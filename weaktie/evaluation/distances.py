@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from weaktie.compiled import in_blocks, kernel
+from weaktie.compiled import in_blocks, inner, kernel, prefetch
 from weaktie.network import Floats, Ints, Network, Partition, row_numbers
 
 #: Members of a set whose distances are worked out side by side.
@@ -42,6 +42,16 @@ def mean_distances(vectors: sparse.csr_array, left: sparse.csr_array, right: spa
     return np.divide(sums, pairs, out=np.full(len(sums), np.nan), where=pairs > 0)
 
 
+@inner
+def _look_ahead(members: Ints, at: int, starts: Ints, axes: Ints, values: Floats) -> None:
+    last = len(members) - 1
+    prefetch(starts, members[min(at + 24, last)])
+    soon = starts[members[min(at + 12, last)]]
+    prefetch(axes, soon)
+    prefetch(values, soon)
+    prefetch(values, soon + 4)
+
+
 @kernel
 def _sum_distances(
     start: int, stop: int, left_starts: Ints, left: Ints, right_starts: Ints, right: Ints, starts: Ints, axes: Ints,
@@ -52,11 +62,13 @@ def _sum_distances(
         for first in range(np.int64(left_starts[row]), np.int64(left_starts[row + 1]), LANES):
             used = min(LANES, np.int64(left_starts[row + 1]) - first)
             for lane in range(used):
+                _look_ahead(left, first + lane, starts, axes, values)
                 user, squares[lane], totals[lane] = left[first + lane], 0.0, 0.0
                 for at in range(starts[user], starts[user + 1]):
                     table[axes[at], lane] = values[at]
                     squares[lane] += values[at] * values[at]
             for member in range(right_starts[row], right_starts[row + 1]):
+                _look_ahead(right, np.int64(member), starts, axes, values)
                 user, square = right[member], 0.0
                 for lane in range(LANES):
                     dots[lane] = 0.0
