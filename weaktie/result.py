@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from weaktie.analysis.headline import headline
 from weaktie.errors import InputError
 from weaktie.evaluation.glossary import MEASURES
 from weaktie.experiment import Outcome, timed
-from weaktie.headline import headline
 from weaktie.loaded import Loaded
 from weaktie.naming import community_names
 from weaktie.scenario import Scenario

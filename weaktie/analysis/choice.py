@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from weaktie.analysis.headline import headline
 from weaktie.analysis.interval import Interval, paired_interval, relative_loss
 from weaktie.analysis.sweep import LAMBDAS, Point, outcomes, parse_lambdas, point_of
 from weaktie.analysis.wording import percent, relative_change
 from weaktie.evaluation.glossary import MEASURES
 from weaktie.evaluation.measures import Measures
 from weaktie.experiment import Experiment
-from weaktie.headline import headline
 from weaktie.network import Ints, row_numbers
 from weaktie.ranking import Lists
 from weaktie.scenario import Scenario

@@ -4,12 +4,12 @@ import argparse
 
 from weaktie.analysis.checks import ACCEPTANCE, CHECKS, Checks, check
 from weaktie.analysis.choice import MAX_LOSS, Choice, choose, spread_terms
+from weaktie.analysis.headline import accuracy_key
 from weaktie.analysis.sweep import LAMBDAS, Point, parse_lambdas, sweep
 from weaktie.analysis.wording import percent
 from weaktie.cli import options, output
 from weaktie.errors import InputError
 from weaktie.evaluation.glossary import CAVEAT, MEASURES
-from weaktie.headline import accuracy_key
 from weaktie.scenario import Scenario
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from weaktie.analysis.checks import Checks, check
 from weaktie.analysis.choice import Choice, NoChoice, choose, holdout_loss, portable_terms, real_crossing, spread_terms
+from weaktie.analysis.headline import headline
 from weaktie.analysis.impact import Impact, impact
 from weaktie.analysis.interval import Interval
 from weaktie.analysis.sweep import frontier_rows, frontier_table
@@ -16,7 +17,6 @@ from weaktie.diversity import METRICS
 from weaktie.evaluation.glossary import CAVEAT
 from weaktie.evaluation.measures import Measures
 from weaktie.experiment import Experiment
-from weaktie.headline import headline
 from weaktie.network import Partition
 from weaktie.scenario import Scenario
 from weaktie.scenario_file import Setup

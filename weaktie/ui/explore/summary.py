@@ -5,9 +5,9 @@ from typing import Literal
 
 import streamlit as st
 
+from weaktie.analysis.headline import accuracy_key, headline
 from weaktie.analysis.wording import percent, relative_change
 from weaktie.evaluation.glossary import CAVEAT, MEASURES
-from weaktie.headline import accuracy_key, headline
 from weaktie.ui.explore.sides import Side
 from weaktie.ui.text import literal, notes
 from weaktie.ui.view import View

@@ -5,11 +5,11 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from weaktie.analysis.headline import accuracy_key
 from weaktie.analysis.sweep import point_of
 from weaktie.charts import flows as flow_charts
 from weaktie.charts.spreading import diffusion_curves, diffusion_table
 from weaktie.charts.trade import trade_curve
-from weaktie.headline import accuracy_key
 from weaktie.ui import canvas, controls, figures, frame, waiting
 from weaktie.ui.address import SCENARIO_OPTIONS
 from weaktie.ui.explore.sides import Side
