@@ -1,7 +1,9 @@
 // A Plotly chart that is updated in place. Streamlit's own is removed and drawn twice whenever its figure changes.
 function library(address) {
-  return (globalThis.weaktiePlotly ??= new Promise((resolve, reject) => {
-    const script = Object.assign(document.createElement("script"), { src: address, onerror: reject });
+  return (globalThis.weaktiePlotly ??= new Promise((resolve) => {
+    const script = Object.assign(document.createElement("script"), { src: address });
+    // The next redraw tries again.
+    script.onerror = () => resolve((globalThis.weaktiePlotly = null));
     script.onload = () => resolve(globalThis.Plotly);
     document.head.append(script);
   }));
@@ -27,7 +29,7 @@ export default function ({ parentElement, data, setTriggerValue }) {
   box.style.height = `${figure.layout.height}px`;
   const draw = async () => {
     const Plotly = await library(data.library);
-    if (box.draw !== draw || !box.clientWidth) return;
+    if (!Plotly || box.draw !== draw || !box.clientWidth) return;
     await Plotly.react(box, { ...themed(figure, box), config: data.config });
     box.removeAllListeners("plotly_click");
     if (data.clickable) box.on("plotly_click", ({ points }) => setTriggerValue("point", points[0].customdata));
@@ -46,6 +48,6 @@ export default function ({ parentElement, data, setTriggerValue }) {
   return () => {
     box.resizing.disconnect();
     box.resizing = box.draw = null;
-    globalThis.weaktiePlotly?.then((Plotly) => box.draw || Plotly.purge(box));
+    globalThis.weaktiePlotly?.then((Plotly) => box.draw || Plotly?.purge(box));
   };
 }

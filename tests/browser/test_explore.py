@@ -118,7 +118,8 @@ def test_a_deep_link_to_a_fresh_server(name, page):
         expect(page.get_by_test_id("stTopNavLink").filter(visible=True)).to_have_count(len(PAGES))
         expect(page.get_by_text("k must be a whole number")).to_be_visible()
         expect(page).to_have_url(re.compile("lambda=0.45"))
-        expect(page.get_by_role("dialog")).to_have_count(0)
+        expect(page.get_by_role("dialog").or_(page.get_by_test_id("stException"))).to_have_count(0)
+        page.close()  # before its server goes
 
 
 def test_a_large_network_opens_on_communities_whose_names_stay_text(page, tmp_path):

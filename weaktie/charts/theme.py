@@ -31,7 +31,6 @@ def faded(colour: str, opacity: float) -> str:
     return f"rgba({red},{green},{blue},{opacity})"
 
 
-SEQUENTIAL = [[0, faded(BASELINE, 0)], [1, faded(BASELINE, 1)]]
 DIVERGING = [
     [0, faded(BASELINE, 1)],
     [0.4999, faded(BASELINE, 0.04)],

@@ -8,7 +8,7 @@ A page is layout only:
     outcome = view.outcome()      # with progress; view.prepare(scenario) readies a recommender for other uses
     figures.show(figure, table, "name")
 
-frame     The navigation, styles, Copy link and Reset. `go(page, values)` opens another page. An InputError that a page
+frame     The navigation, styles, Copy link and Reset. `go(name, values)` opens another page. An InputError that a page
           raises is shown as a sentence.
 address   The visitor's choices by option key, kept in the address across pages: `scenario()`, `value(option)`,
           `change({key: value})`, `adopt(scenario)`. A page adds its own keys by declaring an `Option`.
@@ -24,5 +24,6 @@ figures   `show(...)`: a chart with a download of its table, and `live(...)` for
           Build charts with weaktie.charts.theme.
 canvas    `network(view, panels, key)` draws the visitor's network and `show(scene, ...)` any other, from
           weaktie.charts.scene. `component(...)` builds on the drawing.
+warming   What Explore first shows, computed ahead for a classroom. `server` starts Streamlit for `weaktie app`.
 text      `literal(text)` for a user's text in Markdown (labels too), `section(title, caption)` and `notes(lines)`.
 """

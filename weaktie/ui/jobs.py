@@ -113,10 +113,8 @@ class Job:
 def start(key: Hashable, work: Callable[[], Any], watcher: Hashable, lane: Lane = "now") -> Job:
     """The running job with this key, or else a new one."""
     with _lock:
-        job = _running.get(key)
-        if new := job is None:
-            job = _running[key] = Job(key, lane)
-        assert job
+        new = key not in _running
+        job = _running.setdefault(key, Job(key, lane))
         job.watch(watcher)
     if new:
         threading.Thread(target=job._run, args=(work,), daemon=True).start()
