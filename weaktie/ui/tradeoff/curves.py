@@ -73,11 +73,8 @@ def _more_curves(view: View) -> None:
 
 def clickable(figure: Any, table: pd.DataFrame, name: str, more: dict[str, Any] | None = None) -> None:
     """Show a frontier on which a click opens that point in Explore, with `more` choices changed."""
-    event = figures.show(figure, table, name, on_select="rerun", selection_mode="points")
-    for point in event.selection.points:
-        if "customdata" in point:
-            keys = ("recommender", "metric", "scale", "lambda")
-            frame.go("explore", dict(zip(keys, point["customdata"], strict=True)) | (more or {}))
+    if point := figures.live(figure, table, name, clickable=True):
+        frame.go("explore", dict(zip(("recommender", "metric", "scale", "lambda"), point, strict=True)) | (more or {}))
 
 
 def _simulated(view: View, table: pd.DataFrame) -> bool:

@@ -62,4 +62,4 @@ def panel(view: View) -> None:
     if dataset in SAMPLES:
         curves.clickable(figure, table, "study", {"data": dataset})
     else:
-        figures.show(figure, table, "study")
+        figures.live(figure, table, "study")
