@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 
 from benchmarks.harness import real_data
 from weaktie.analysis.ablations import COLUMNS, ablations, over_seeds
+from weaktie.analysis.variety import variety
 from weaktie.data import DataOptions, load
 from weaktie.evaluation.measures import Measures
-from weaktie.evaluation.variety import variety
 from weaktie.experiment import Experiment
 from weaktie.scenario import Scenario
 

@@ -28,7 +28,7 @@ def test_a_recommended_link_counts_once():
 def test_what_is_undefined_has_no_number():
     lonely = echo(link_matrix([0], [4], 5), LEANING)
     assert (lonely.correlation, lonely.left, lonely.same_side, lonely.measured.any()) == (None, None, None, False)
-    assert "no sides to compare" in sentence([None, None], True, "Popularity", 0)
+    assert "no sides to compare" in sentence([None, None], True, "Popularity")
     assert echo(link_matrix([0, 1], [2, 2], 5), LEANING).correlation is None
 
 

@@ -7,12 +7,12 @@ from typing import Any
 
 from weaktie import progress
 from weaktie.analysis.echo import TYPE_LABELS
+from weaktie.analysis.variety import VARIETY, variety
 from weaktie.dataset import Dataset
 from weaktie.errors import InputError
 from weaktie.evaluation.accuracy import accuracy
 from weaktie.evaluation.glossary import MEASURES
 from weaktie.evaluation.measures import Measures, defined_mean
-from weaktie.evaluation.variety import VARIETY, variety
 from weaktie.experiment import Experiment
 from weaktie.network import pattern
 from weaktie.recommenders.neural.training import summed, types_present

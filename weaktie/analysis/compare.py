@@ -9,11 +9,11 @@ import pandas as pd
 
 from weaktie.analysis.poster import ORIGINAL
 from weaktie.analysis.significance import Difference, PerUser, differences
+from weaktie.analysis.variety import VARIETY, content_by_user, variety
 from weaktie.dataset import Dataset
 from weaktie.errors import InputError
 from weaktie.evaluation.glossary import MEASURES
 from weaktie.evaluation.measures import Measures
-from weaktie.evaluation.variety import VARIETY, content_by_user, variety
 from weaktie.experiment import Experiment
 from weaktie.recommenders import RECOMMENDERS, Recommender
 from weaktie.recommenders.text import MODEL_OPTION

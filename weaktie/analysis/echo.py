@@ -97,11 +97,11 @@ def share_in_words(share: float | None) -> str:
     return "undefined" if share is None else f"{share:.1%}" if 0.01 <= share < 1 else percent(share)
 
 
-def sentence(shares: list[float | None], by_leaning: bool, recommender: str, lam: float) -> str:
+def sentence(shares: list[float | None], by_leaning: bool, recommender: str) -> str:
     """The same-side share in words: in training, with the recommender's lists, and if given, with the rerank's."""
     where = "on the user's own side" if by_leaning else "inside the user's own community"
     if shares[0] is None:
         return "No interaction joins two users whose leanings are known, so there are no sides to compare."
     before, after, *reranked = map(share_in_words, shares)
-    ending = f", and {reranked[0]} after the rerank at λ = {lam:g}" if reranked else ""
+    ending = f", and {reranked[0]} after the rerank" if reranked else ""
     return f"{before} of interactions stay {where}. With the lists from “{recommender}” it is {after}{ending}."

@@ -7,10 +7,10 @@ import pandas as pd
 
 from weaktie import __version__
 from weaktie.analysis.sweep import outcomes
+from weaktie.analysis.variety import VARIETY, variety
 from weaktie.dataset import Dataset, digest
 from weaktie.errors import InputError
 from weaktie.evaluation.glossary import MEASURES
-from weaktie.evaluation.variety import VARIETY, variety
 from weaktie.experiment import Experiment
 from weaktie.study.plan import Cell
 

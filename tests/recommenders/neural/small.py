@@ -1,6 +1,4 @@
-"""A small planted network, and models on it. Run as a module, it trains one and saves its lists."""
-
-import sys
+"""A small planted network, and models on it."""
 
 import numpy as np
 
@@ -28,17 +26,15 @@ def text_vectors(users=USERS, width=12):
 
 def train_and_save(path):
     from weaktie import progress
+    from weaktie.recommenders.neural import trainer
     from weaktie.recommenders.neural.frediech import FRediECH
     from weaktie.recommenders.neural.scoring import best_candidates
     from weaktie.recommenders.neural.trainer import keras, train
 
+    trainer.XLA_USERS = 0  # as on a large network
     by_type, steps = two_camps(), []
     with progress.listen(steps.append):
         tables = train(FRediECH(by_type[0] + by_type[1], by_type, text_vectors(), seed=0), epochs=2)
     ranking = best_candidates(tables, by_type[0] + by_type[1], 10)
     losses = [step.loss for step in steps if step.loss is not None]
     np.savez(path, backend=keras.backend.backend(), losses=losses, lists=ranking.candidates, scores=ranking.scores)
-
-
-if __name__ == "__main__":
-    train_and_save(sys.argv[1])

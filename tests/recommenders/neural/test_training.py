@@ -84,6 +84,21 @@ def test_a_damaged_or_outdated_file_is_made_again(cache, monkeypatch):
     assert get() == get() == {"value": 2}
 
 
+def test_a_model_saved_in_format_1_still_opens(cache):
+    """If this fails, users' saved models are lost. Do not change the name or the arrays."""
+    request = Request(dataset_of([(0, 1), (1, 2)], 4), depth=2, k=1)
+    column, one = np.float32([[0], [1], [2], [3]]), np.ones((4, 1), np.float32)
+    tables = {"source": one, "candidate": column, "source_hidden": -2 * one, "candidate_hidden": column}
+    head = {"kernel0": np.float32([[10]]), "bias0": np.float32([0.5])}
+    (cache / "models").mkdir()
+    name = "58f220e0264a94b156bb52c883bef10c42d6964ca4f4ae42299ef88c0875c208"
+    np.savez(cache / "models" / f"{name}.npz", **tables, **head, seconds=7.0, format=1)
+    assert is_trained(frediech, request)
+    ranking = frediech(request)
+    assert (ranking.candidates[0].tolist(), ranking.scores[0].tolist()) == ([3, 2], [13.5, 2.5])
+    assert ranking.seconds > 7
+
+
 def test_the_smallest_network_gets_lists():
     ranking, _ = run(frediech, Request(dataset_of([(0, 1)], 3), depth=3, k=1))
     assert [sorted(row) for row in ranking.candidates.tolist()] == [[-1, -1, 2], [-1, -1, 2], [-1, 0, 1]]

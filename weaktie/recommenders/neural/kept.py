@@ -11,7 +11,7 @@ from weaktie.dataset import Dataset
 from weaktie.locations import cache_folder
 from weaktie.store import load_arrays, save_arrays, trim
 
-#: The layout of the files. One with another number is made again.
+#: The layout of the files, which hold finished tables and so outlast changes to training. Others are made again.
 FORMAT = 1
 #: How many results that may not, or cannot, go to disk stay with their dataset.
 IN_MEMORY = 4

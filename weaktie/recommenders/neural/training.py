@@ -4,14 +4,12 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from importlib import import_module
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from weaktie import progress
-from weaktie.compiled import source_digest
 from weaktie.dataset import Dataset, digest
 from weaktie.errors import InputError
 from weaktie.ranking import Ranking
@@ -19,9 +17,6 @@ from weaktie.recommenders.entry import Request
 from weaktie.recommenders.neural.kept import MODELS, Arrays
 from weaktie.recommenders.neural.tables import Tables
 from weaktie.recommenders.text import UserTexts
-
-#: A change to the code makes a new model.
-CODE = source_digest(Path(__file__).parent)
 
 
 def types_present(dataset: Dataset) -> list[str]:
@@ -51,7 +46,8 @@ class Training:
             settings["text"] = None
         plain = sorted((name, value) for name, value in settings.items() if name != "by_type")
         data = self.interactions, *settings.get("by_type", ()), self.texts and self.texts.key
-        self.key = digest(CODE, model, epochs, request.seed, plain, *data)
+        # Kept models must open in later releases, so neither the source nor a setting added later may enter the key.
+        self.key = digest(model, epochs, request.seed, plain, *data)
 
     def _choose_types(self, choice: str) -> list[sparse.csr_array]:
         dataset = self.request.dataset

@@ -68,7 +68,7 @@ class Chambers:
 
     def headline(self) -> None:
         shares, scenario = [stage.found.same_side for stage in self.stages], self.view.scenario
-        words = literal(sentence(shares, self.leaning is not None, scenario.entry.label, scenario.lam))
+        words = literal(sentence(shares, self.leaning is not None, scenario.entry.label))
         st.container(key="headline").markdown(re.sub(r"\d[\d.\\]*%", r"**\g<0>**", words))
         if self.leaning is None:
             st.info(ADDING_LEANINGS)

@@ -3,10 +3,10 @@ from itertools import permutations, product
 import numpy as np
 import pytest
 
+from weaktie.analysis import variety as module
+from weaktie.analysis.variety import VARIETY, content_by_user, variety
 from weaktie.data import load
 from weaktie.data.generate import Shape
-from weaktie.evaluation import variety as module
-from weaktie.evaluation.variety import VARIETY, content_by_user, variety
 from weaktie.experiment import Experiment
 from weaktie.recommenders.text import UserTexts
 from weaktie.scenario import Scenario

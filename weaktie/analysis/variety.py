@@ -1,22 +1,17 @@
 """The second paper's further kinds of novelty and diversity: by text, and for whole communities."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from scipy import sparse
 
-from weaktie.dataset import Dataset
 from weaktie.evaluation.distances import mean_distances
 from weaktie.evaluation.glossary import Measure
 from weaktie.evaluation.measures import Measures, defined_mean
+from weaktie.experiment import Experiment
 from weaktie.network import Floats, Partition, pattern
 from weaktie.ranking import Lists
 from weaktie.recommenders.text import MODEL_OPTION, TEXT_MODEL, UserTexts
 from weaktie.sampling import at_most_per_row
-
-if TYPE_CHECKING:
-    from weaktie.experiment import Experiment
-    from weaktie.scenario import Scenario
+from weaktie.scenario import Scenario
 
 #: Multiplications that one group measure may take. Pools that would need more are sampled, down to SMALLEST_POOL.
 EFFORT, SMALLEST_POOL = 1e9, 200
@@ -39,14 +34,7 @@ VARIETY = {key: Measure(key, short, label, explanation, "lists", ".3f") for key,
 # fmt: on
 
 
-def content_ready(dataset: Dataset, model: str = TEXT_MODEL) -> bool:
-    """Whether the posts have been read already, so that the text measures are quick."""
-    return dataset.has_text and UserTexts(dataset, model).ready
-
-
-def variety(
-    experiment: "Experiment", scenario: "Scenario", lists: Lists | None = None, content: bool = True
-) -> Measures:
+def variety(experiment: Experiment, scenario: Scenario, lists: Lists | None = None, content: bool = True) -> Measures:
     """Novelty, diversity and the keys of VARIETY, for `lists` or else with each user's held-out links as their list."""
     judge = experiment.judge(scenario)
     offered, known = judge.relevant if lists is None else lists.matrix(), experiment.dataset.network.out
@@ -57,7 +45,7 @@ def variety(
     return dict.fromkeys(VARIETY) | measures
 
 
-def content_by_user(experiment: "Experiment", scenario: "Scenario", lists: Lists) -> dict[str, Floats]:
+def content_by_user(experiment: Experiment, scenario: Scenario, lists: Lists) -> dict[str, Floats]:
     """Each user's content_novelty and content_diversity, NaN where undefined, for data that has text."""
     vectors, offered, known = _with_text(experiment, scenario, lists.matrix())
     novelty, diversity = mean_distances(vectors, offered, known), mean_distances(vectors, offered)
@@ -65,7 +53,7 @@ def content_by_user(experiment: "Experiment", scenario: "Scenario", lists: Lists
 
 
 def _with_text(
-    experiment: "Experiment", scenario: "Scenario", offered: sparse.csr_array
+    experiment: Experiment, scenario: Scenario, offered: sparse.csr_array
 ) -> tuple[sparse.csr_array, sparse.csr_array, sparse.csr_array]:
     """The text vectors, the lists and the contacts, the last two without those who wrote nothing."""
     model = dict(scenario.params).get(MODEL_OPTION.key, TEXT_MODEL)
