@@ -14,7 +14,7 @@ from weaktie.dataset import Dataset
 from weaktie.diffusion import Curves, Spread, diffuse, prepare_spread
 from weaktie.diversity import METRICS
 from weaktie.evaluation.measures import Judge, Measures
-from weaktie.kept import kept
+from weaktie.kept import is_kept, kept
 from weaktie.memo import Memo
 from weaktie.network import Ints, Partition
 from weaktie.ranking import Lists, Ranking
@@ -103,6 +103,11 @@ class Experiment:
         keep = isinstance(scenario.recommender, str) and "neural" not in scenario.entry.needs
         return self.remember(key, lambda: kept(self.dataset, key, Ranking, rank) if keep else rank())
 
+    def has_ranking(self, scenario: Scenario) -> bool:
+        """Whether the recommender's work is done already, in memory or on disk."""
+        key = self.ranking_key(scenario)
+        return self.remembers(key) or is_kept(self.dataset, key)
+
     def reranker(self, scenario: Scenario) -> Reranker:
         """The rerank, prepared for everything but λ and the order of users."""
         choices = self.ranking_key(scenario), self.partition_key(scenario), scenario.k, scenario.metric, scenario.scale
@@ -118,7 +123,12 @@ class Experiment:
     def swaps(self, scenario: Scenario, order_seed: int | None = None) -> Swaps:
         """What the rerank does, slot by slot. `order_seed` visits the users in another order and changes nothing else."""
         seed = scenario.seed if order_seed is None else order_seed
-        return self.reranker(scenario).run(0.0 if scenario.entry.final else scenario.lam, seed)
+        return self.reranker(scenario).run(scenario.lam if scenario.reranks else 0.0, seed)
+
+    def lists(self, scenario: Scenario) -> Lists:
+        """Everyone's top k after the rerank, without the cost of measuring them."""
+        ranking = self.ranking(scenario)
+        return ranking.lists(self.swaps(scenario).slots) if scenario.reranks else ranking.top(scenario.k)
 
     def judge(self, scenario: Scenario) -> Judge:
         """Measures any lists against this scenario's communities and held-out links."""
@@ -156,16 +166,16 @@ class Experiment:
     def outcome_key(self, scenario: Scenario) -> Hashable:
         """Equal for scenarios that must have the same outcome."""
         same = scenario.but(average=None)
-        return same.but(lam=0.0, metric=None, scale=None) if scenario.lam == 0 or scenario.entry.final else same
+        return same if scenario.reranks else same.but(lam=0.0, metric=None, scale=None)
 
     def outcome(self, scenario: Scenario) -> Outcome:
         """The scenario's lists after the rerank, measured."""
 
         def compute() -> Outcome:
             ranking, seconds = self.ranking(scenario), dict[str, float]()
+            self.partition(scenario)  # so that finding communities is not timed as part of the rerank
             with timed(seconds, "rerank"):
-                unchanged = scenario.lam == 0 or scenario.entry.final
-                lists = ranking.top(scenario.k) if unchanged else ranking.lists(self.swaps(scenario).slots)
+                lists = self.lists(scenario)
             outcome = self.assess(scenario, lists)
             outcome.measures["kept"] = score_kept(ranking, lists)
             outcome.seconds.update(seconds)
@@ -178,6 +188,12 @@ class Experiment:
         notes = [*self.dataset.notes, *self.partition(scenario).notes, *self.ranking(scenario).notes]
         if scenario.entry.final and scenario.lam:
             notes.append(f"{scenario.entry.label} is already a rerank, so λ does not change its lists.")
+        if not self.ranking(scenario).lengths.any():
+            notes.append(f"{scenario.entry.label} has no candidate for anyone on this network.")
+        elif scenario.reranks and self.ranking(scenario).lengths.max() <= scenario.k:
+            notes.append(f"Nobody has more than {scenario.k} candidates, so the rerank has nothing to choose from.")
+        if self.outcome(scenario.but(lam=0.0)).measures[scenario.metric] is None:
+            notes.append(f"{scenario.metric.upper()} is undefined. {METRICS[scenario.metric].undefined}")
         return notes + list(self.spread(scenario).notes if scenario.diffusion else ())
 
 

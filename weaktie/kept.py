@@ -13,7 +13,7 @@ from weaktie.dataset import Dataset, digest
 from weaktie.locations import PACKAGE
 from weaktie.network import Partition
 from weaktie.ranking import Ranking
-from weaktie.store import load_arrays, save_arrays, trim
+from weaktie.store import entry_path, load_arrays, save_arrays, trim
 
 T = TypeVar("T", Partition, Ranking)
 
@@ -22,12 +22,22 @@ BUDGET = 2**31
 #: Anything quicker is computed again rather than read.
 WORTH_KEEPING_SECONDS = 0.5
 
+_CODE = source_digest(PACKAGE, PACKAGE / "recommenders")
+
+
+def _name(dataset: Dataset, key: Hashable) -> str:
+    return digest(dataset.fingerprint, key, _CODE)
+
+
+def is_kept(dataset: Dataset, key: Hashable) -> bool:
+    return not dataset.private and entry_path(SHELF, _name(dataset, key)).exists()
+
 
 def kept(dataset: Dataset, key: Hashable, kind: type[T], compute: Callable[[], T]) -> T:
     """What `compute` gives, from the disk if the same code has made it before. A visitor's upload never goes there."""
     if dataset.private:
         return compute()
-    name = digest(dataset.fingerprint, key, source_digest(PACKAGE, PACKAGE / "recommenders"))
+    name = _name(dataset, key)
     if arrays := load_arrays(SHELF, name):
         plain = json.loads(str(arrays.pop("plain")))
         return kind(**arrays, **{key: tuple(x) if isinstance(x, list) else x for key, x in plain.items()})  # type: ignore[arg-type]

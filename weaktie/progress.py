@@ -14,6 +14,8 @@ class Progress:
     done: float = 0
     total: float = 0
     loss: float | None = None
+    #: The label should stay in view after the step has ended.
+    notice: bool = False
 
 
 class Cancelled(Exception):
@@ -23,10 +25,10 @@ class Cancelled(Exception):
 _listener: ContextVar[Callable[[Progress], None] | None] = ContextVar("listener", default=None)
 
 
-def report(label: str, done: float = 0, total: float = 0, loss: float | None = None) -> None:
+def report(label: str, done: float = 0, total: float = 0, loss: float | None = None, notice: bool = False) -> None:
     """Tell this thread's listener, if there is one, how far a step is."""
     if listener := _listener.get():
-        listener(Progress(label, done, total, loss))
+        listener(Progress(label, done, total, loss, notice))
 
 
 @contextmanager

@@ -64,6 +64,11 @@ class Scenario(Settings):
         return self.recommender if isinstance(self.recommender, Recommender) else find_recommender(self.recommender)
 
     @property
+    def reranks(self) -> bool:
+        """Whether the lists can differ from the recommender's own."""
+        return self.lam > 0 and not self.entry.final
+
+    @property
     def precision_key(self) -> str:
         """The measure to show as precision."""
         return "precision_all" if self.average == "all" else "precision"
@@ -76,13 +81,17 @@ class Scenario(Settings):
 
 
 def with_preset(values: dict[str, Any]) -> dict[str, Any]:
-    """Settings by key, with those of the preset that `values` names, if any, filled in beneath them."""
+    """Settings by key, with what they imply filled in beneath them: a preset's choices, and imported scores' use."""
     name = values.get("preset")
+    if values.get("scores") is not None:
+        values = {"recommender": "scores"} | values
     if name is None:
         return values
     if name not in PRESETS:
         raise InputError(f"preset must be one of {', '.join(PRESETS)}, not {name!r}.")
     merged = PRESETS[name] | {key: value for key, value in values.items() if key != "preset"}
+    if "detector" not in values and any(values.get(key) is not None for key in ("communities", "community-column")):
+        del merged["detector"]
     if merged["recommender"] == "implicit-mf":
         merged["param"] = POSTER_PARAMETERS | dict(Scenario.options()["params"].parse(merged.get("param")))
     return merged

@@ -100,15 +100,18 @@ class Settings:
                 changed[option.key] = [f"{a}={b}" for a, b in value] if option.kind is dict else value
         return changed
 
-    def to_arguments(self) -> list[str]:
-        """The command-line options that give these settings."""
-        words = []
-        for key, value in self.to_keys().items():
-            flag = f"-{key}" if len(key) == 1 else f"--{key}"
-            if isinstance(value, bool):
-                words.append(flag if value else f"--no-{key}")
-            else:
-                words += [
-                    word for each in (value if isinstance(value, list) else [value]) for word in (flag, str(each))
-                ]
-        return words
+
+def flag(key: str) -> str:
+    return f"-{key}" if len(key) == 1 else f"--{key}"
+
+
+def arguments(keys: Mapping[str, Any]) -> list[str]:
+    """The command-line options that give these values."""
+    words = []
+    for key, value in keys.items():
+        if isinstance(value, bool):
+            words.append(flag(key if value else f"no-{key}"))
+            continue
+        for each in map(str, value if isinstance(value, list) else [value]):
+            words += [f"{flag(key)}={each}"] if each.startswith("-") else [flag(key), each]
+    return words

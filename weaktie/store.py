@@ -21,9 +21,13 @@ def replacing(path: Path) -> Iterator[Path]:
         os.replace(draft, path)
 
 
+def entry_path(shelf: str, key: str) -> Path:
+    return cache_folder() / shelf / f"{key}.npz"
+
+
 def save_arrays(shelf: str, key: str, arrays: Mapping[str, np.ndarray]) -> bool:
     """Keep `arrays` in the cache, and say whether that worked: a full or read-only disk only costs time later."""
-    path = cache_folder() / shelf / f"{key}.npz"
+    path = entry_path(shelf, key)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with replacing(path) as draft:
@@ -35,7 +39,7 @@ def save_arrays(shelf: str, key: str, arrays: Mapping[str, np.ndarray]) -> bool:
 
 def load_arrays(shelf: str, key: str) -> dict[str, np.ndarray] | None:
     """What `save_arrays` kept, or None if it is missing, cut off or fails its checksum."""
-    path = cache_folder() / shelf / f"{key}.npz"
+    path = entry_path(shelf, key)
     try:
         with zipfile.ZipFile(path) as archive:
             if archive.testzip():
