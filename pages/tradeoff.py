@@ -14,10 +14,11 @@ view.prepare()
 view.partition()
 
 wide, narrow = st.container(key="pair-choice").columns([5, 3], gap="medium")
+with wide:
+    table = curves.main(view)
 with narrow:
     decision = choosing.choice(view)
-with wide:
-    table = curves.main(view, decision)
+curves.ring(decision)
 curves.every_measure(view, table, decision)
 if decision:
     choosing.how_sure(view, decision)

@@ -6,12 +6,13 @@ import numpy as np
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from tests.analysis.worlds import planted, with_held_out
+from tests.analysis.worlds import links_of, planted, with_held_out
 from tests.networks import dataset_of
-from weaktie.data import DataOptions
+from weaktie.data import DataOptions, Upload
 from weaktie.experiment import Experiment
 from weaktie.locations import DASHBOARD
 from weaktie.ui import hosting
+from weaktie.ui.data.desk import Draft
 from weaktie.ui.hosting import Host
 
 
@@ -101,3 +102,12 @@ def test_the_person_stays_as_lambda_moves_and_a_stranger_gets_a_sentence():
     app.slider[0].set_value(0.0)
     assert "none of 10" in words(settled(app))
     assert app.session_state["choices"]["user"] == user
+
+
+def test_an_uploads_command_names_its_files():
+    links = "".join(f"{source},{target}\n" for source, target in links_of(planted().network.out))
+    app = AppTest.from_file(str(DASHBOARD / "app.py"), default_timeout=120).switch_page("pages/data.py")
+    draft = Draft(Upload("my links.csv", f"source,target\n{links}".encode()), DataOptions(held_out=0.3))
+    app.session_state["draft"] = app.session_state["pending"] = draft
+    app = settled(app.run().switch_page("pages/tradeoff.py"))
+    assert app.code[0].value.startswith("weaktie report 'my links.csv' --held-out 0.3 --recommender knn")

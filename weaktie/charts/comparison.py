@@ -8,19 +8,8 @@ from weaktie.analysis.poster import ORIGINAL
 from weaktie.charts import theme
 from weaktie.charts.frontier import axis
 
-#: A label's place, and the box that it then takes around its point, in label widths and heights.
-_PLACES = {
-    "top center": (-0.5, 0.3),
-    "bottom center": (-0.5, -1.3),
-    "middle right": (0.05, -0.5),
-    "middle left": (-1.05, -0.5),
-    "top right": (0, 0.3),
-    "bottom right": (0, -1.3),
-    "top left": (-1, 0.3),
-    "bottom left": (-1, -1.3),
-}
-#: A character's width and a line's height, as shares of the plot.
-_CHARACTER, _LINE = 0.0055, 0.045
+#: In pixels: the plot as it usually is, a character of a label, and the distances at which a label may stand.
+_PLOT, _CHARACTER, _REACHES = (1100, 315), (6.5, 16), (9, 26, 46, 70)
 
 
 def unbeaten(table: pd.DataFrame, accuracy: str, key: str) -> pd.Series:
@@ -30,20 +19,25 @@ def unbeaten(table: pd.DataFrame, accuracy: str, key: str) -> pd.Series:
     return pd.Series(~beaten.any(axis=1), table.index)
 
 
-def _label_places(x: pd.Series, y: pd.Series, labels: list[str]) -> list[str]:
-    """For each point in turn, the place where its label covers least of the points and the labels so far."""
-    points = list(zip(*((each - each.min()) / (each.max() - each.min() or 1) for each in (x, y)), strict=True))
-    taken, places = [(a - 0.008, b - 0.02, a + 0.008, b + 0.02) for a, b in points], []
+def _label_offsets(x: pd.Series, y: pd.Series, labels: list[str]) -> list[tuple[float, float]]:
+    """For each point in turn, the nearest place for its label that covers least of the points and other labels."""
+    across = (x - x.min()) / (x.max() - x.min() or 1) * _PLOT[0]
+    points = list(zip(across, -y / (y.max() or 1) * _PLOT[1], strict=True))
+    # The first box keeps labels off the left axis.
+    taken, offsets = [(-1e4, -1e4, -60.0, 1e4), *((a - 7, b - 7, a + 7, b + 7) for a, b in points)], []
     for (a, b), label in zip(points, labels, strict=True):
-        width = _CHARACTER * len(label)
-        boxes = {
-            place: (a + left * width, b + low * _LINE, a + (left + 1) * width, b + (low + 1) * _LINE)
-            for place, (left, low) in _PLACES.items()
-        }
-        covered = {place: round(sum(_overlap(box, other) for other in taken), 4) for place, box in boxes.items()}
-        places.append(min(covered, key=covered.__getitem__))
-        taken.append(boxes[places[-1]])
-    return places
+        wide, high = _CHARACTER[0] * len(label) / 2, _CHARACTER[1] / 2
+        options = [
+            (right * (reach + wide), down * (reach + high))
+            for reach in _REACHES
+            for right, down in ((0, -1), (1, 0), (0, 1), (-1, 0), (1, -1), (1, 1), (-1, -1), (-1, 1))
+        ]
+        boxes = [(a + dx - wide, b + dy - high, a + dx + wide, b + dy + high) for dx, dy in options]
+        covered = [sum(_overlap(box, other) for other in taken) for box in boxes]
+        best = covered.index(min(covered))
+        taken.append(boxes[best])
+        offsets.append(options[best])
+    return offsets
 
 
 def _overlap(one: tuple[float, ...], other: tuple[float, ...]) -> float:
@@ -58,14 +52,12 @@ def scatter(table: pd.DataFrame, key: str = "cegc", accuracy: str = "precision")
     x, y = GLOSSARY[key], GLOSSARY[accuracy]
     dots = {
         "type": "scatter",
-        "mode": "markers+text",
+        "mode": "markers",
         "x": points[key].tolist(),
         "y": points[accuracy].tolist(),
         "text": [theme.plain(label, 40) for label in labels],
-        "textposition": _label_places(points[key], points[accuracy], labels),
         "marker": {"size": 11, "color": [theme.BASELINE if each else theme.MUTED for each in best]},
         "hovertemplate": f"<b>%{{text}}</b><br>{x.short} %{{x:{x.style}}}<br>{y.short} %{{y:{y.style}}}<extra></extra>",
-        "cliponaxis": False,
         "showlegend": False,
     }
     edge = points[best].sort_values(accuracy)
@@ -76,8 +68,16 @@ def scatter(table: pd.DataFrame, key: str = "cegc", accuracy: str = "precision")
         "hoverinfo": "skip",
     }
     traces, top = [front, dots], max(points[accuracy], default=0) or 1
-    span = [-0.1 * top, 1.15 * top]
+    span = [-0.1 * top, 1.25 * top]
     for level in table.loc[table["recommender"] == ORIGINAL, key].dropna():
         line = {"type": "scatter", "mode": "lines", "x": [level] * 2, "y": span, "name": "Original network"}
         traces.insert(0, line | {"line": {"color": theme.MUTED, "dash": "dash", "width": 1}, "hoverinfo": "skip"})
-    return theme.figure(traces, height=520, showlegend=True, xaxis=axis(x), yaxis=axis(y) | {"range": span})
+    offsets = _label_offsets(points[key], points[accuracy], labels)
+    leader = {"arrowhead": 0, "arrowwidth": 1, "arrowcolor": theme.faded(theme.MUTED, 0.6), "standoff": 6}
+    names = [
+        leader | {"x": across, "y": up, "ax": dx, "ay": dy, "text": theme.plain(label, 40)}
+        for across, up, label, (dx, dy) in zip(points[key], points[accuracy], labels, offsets, strict=True)
+    ]
+    return theme.figure(
+        traces, annotations=names, height=520, showlegend=True, xaxis=axis(x), yaxis=axis(y) | {"range": span}
+    )

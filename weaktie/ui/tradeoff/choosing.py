@@ -1,6 +1,7 @@
 """Choosing λ, and checking the choice."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import pandas as pd
 import streamlit as st
@@ -86,9 +87,8 @@ def choice(view: View) -> Decision | None:
     else:
         limit = _percent_slider(LIMIT, "Lose at most this much precision", 0, 30)
         key = view.key("choice", scenario.but(lam=0.0), limit)
-        job = waiting.follow(
-            "Choosing λ", key, lambda: choose(view.experiment, scenario, limit), _show_choice, "now", PATIENCE / 2
-        )
+        work = partial(choose, view.experiment, scenario, limit)
+        job = waiting.follow("Choosing λ", key, work, _show_choice, "now", PATIENCE)
         if job is None or not job.done or job.error:
             return None
         found = job.value

@@ -82,7 +82,15 @@ def _simulated(view: View, table: pd.DataFrame) -> bool:
     return bool(len(table)) and view.scenario.diffusion and view.experiment.spread(view.scenario).simulated
 
 
-def main(view: View, decision: Decision | None) -> pd.DataFrame:
+def ring(decision: Decision | None) -> None:
+    """Mark the decision on the frontier, which is drawn first so that its points never wait for the choice."""
+    marked = decision.scenario if decision else None
+    if st.session_state.get("ringed") != marked:
+        st.session_state["ringed"] = marked
+        st.rerun()
+
+
+def main(view: View) -> pd.DataFrame:
     """Draw the frontier as it fills in, and give its table, which is empty until it is whole."""
     section("The frontier", "Each line is one rerank, as λ rises from 0 to 1. Click a point to open it in Explore.")
     baseline = view.outcome(view.scenario.but(lam=0.0)).measures
@@ -102,7 +110,7 @@ def main(view: View, decision: Decision | None) -> pd.DataFrame:
             missing = MEASURES[accuracy if table[accuracy].isna().all() else key]
             st.info(f"{missing.label} is undefined on this data with these settings, so there is no curve.")
             return
-        marked = decision.scenario if decision else None
+        marked = st.session_state.get("ringed")
         clickable(frontier.frontier(table, key, accuracy, marked, _simulated(view, table)), table, "frontier")
 
     label, work = "Tracing the frontier", partial(frontier_rows, view.experiment, curves)
