@@ -31,7 +31,7 @@ _STOPWATCH = """() => {
 }"""
 
 
-def _open(browser: Browser, url: str) -> Page:
+def open_page(browser: Browser, url: str) -> Page:
     page = browser.new_page(viewport={"width": 1366, "height": 768})
     page.set_default_timeout(300_000)
     page.goto(url)
@@ -41,7 +41,7 @@ def _open(browser: Browser, url: str) -> Page:
 
 def _first_picture(browser: Browser, kernels: str) -> float:
     start = time.perf_counter()
-    with running_server(NUMBA_CACHE_DIR=kernels) as server, _open(browser, server.url):
+    with running_server(NUMBA_CACHE_DIR=kernels) as server, open_page(browser, server.url):
         return time.perf_counter() - start
 
 
@@ -68,13 +68,13 @@ def rows() -> Iterator[Row]:
                 "start to first picture, the very first time", "demo", _first_picture(browser, kernels), target=15
             )
             yield Row("start to first picture", "demo", _first_picture(browser, kernels), target=4)
-        with running_server() as server, _open(browser, server.url) as page:
+        with running_server() as server, open_page(browser, server.url) as page:
             yield Row(f"{task}, CEGC", "demo", slider_seconds(page), target=0.3)
         twitter = "twitter-1month", "--communities", real_data("twitter-1month", "communities.tsv")
-        with running_server(*twitter) as server, _open(browser, server.url) as page:
+        with running_server(*twitter) as server, open_page(browser, server.url) as page:
             for metric, target in (("CEGC", 0.5), ("MC", 0.5), ("CCC", 0.75)):
                 choose(page, "Diversity to raise", f"({metric})")
                 yield Row(f"{task}, {metric}", "twitter-1month", slider_seconds(page), target=target)
         slashdot = next(real_data("slashdot").glob("*.gz"))
-        with running_server(slashdot) as server, _open(browser, server.url) as page:
+        with running_server(slashdot) as server, open_page(browser, server.url) as page:
             yield Row(f"{task}, CEGC", "slashdot", slider_seconds(page), target=2)

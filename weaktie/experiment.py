@@ -121,7 +121,7 @@ class Experiment:
         return self.remember(("reranker", choices), prepare)
 
     def swaps(self, scenario: Scenario, order_seed: int | None = None) -> Swaps:
-        """What the rerank does, slot by slot. `order_seed` visits the users in another order and changes nothing else."""
+        """What the rerank does, slot by slot. `order_seed` changes the order of the users and nothing else."""
         seed = scenario.seed if order_seed is None else order_seed
         return self.reranker(scenario).run(scenario.lam if scenario.reranks else 0.0, seed)
 

@@ -12,7 +12,7 @@ from weaktie.network import Floats, Ints
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """Each user's best candidates, best first, as users × depth arrays. A short row ends in -1 (int32) and 0 (float64)."""
+    """Each user's best candidates, best first, as users × depth int32 and float64. A short row ends in -1 and 0."""
 
     candidates: Ints
     scores: Floats

@@ -12,7 +12,7 @@ _SWITCH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no
 
 @dataclass(frozen=True)
 class Option:
-    """One setting. `key` is its name in commands, addresses and files. A default of None means "chosen from the data"."""
+    """One setting. `key` is its name in commands, addresses and files. A default of None leaves it to the data."""
 
     key: str
     #: bool, int, float or str; dict for repeatable NAME=VALUE pairs; object for a file, or a table given in its place.

@@ -29,7 +29,7 @@ def _spread(counts: Ints) -> int:
 
 
 class Evenness(NamedTuple):
-    """One more link in a count of y widens its gap to every count at most y and narrows the rest, so no sort is needed."""
+    """One more link in a count of y widens its gap to each count at most y and narrows the rest: no sort is needed."""
 
     candidates: Ints
     labels: Ints

@@ -24,7 +24,7 @@ class Accuracy:
 
 
 def accuracy(relevant: sparse.csr_array, lists: Lists) -> Accuracy:
-    """Precision = hits / k, also for short lists; recall = hits / held-out links; nDCG with gains of 1 / log2(1 + rank)."""
+    """Precision = hits / k, also for short lists; recall = hits / held-out links; nDCG with 1 / log2(1 + rank)."""
     wanted = np.diff(relevant.indptr)
     hits = np.zeros(lists.candidates.shape, bool)
     users, candidates = lists.links()

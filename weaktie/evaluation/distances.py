@@ -32,10 +32,11 @@ def mean_distances(vectors: sparse.csr_array, left: sparse.csr_array, right: spa
         for matrix in (left, right, vectors)
         for array in (matrix.indptr, matrix.indices)
     ]
-    values = vectors.data.astype(np.float64, copy=False)
+    arrays.append(vectors.data.astype(np.float64, copy=False))
 
     def work(start: int, stop: int) -> None:
-        _sum_distances(start, stop, *arrays, values, np.zeros((vectors.shape[1], LANES)), *np.zeros((3, LANES)), sums)
+        scratch = [np.zeros((vectors.shape[1], LANES)), *np.zeros((3, LANES)), sums]
+        _sum_distances(start, stop, *arrays, *scratch)
 
     # Threads pay off from about a hundred thousand pairs a block.
     in_blocks(work, len(sums), max(1, int(len(sums) * max(2e5 / max(pairs.sum(), 1), 0.01))))
@@ -60,15 +61,15 @@ def _sum_distances(
     """|a − b|² = |a|² + |b|² − 2a·b, with the vectors of some members of the left set spread out in `table`."""
     for row in range(start, stop):
         for first in range(np.int64(left_starts[row]), np.int64(left_starts[row + 1]), LANES):
-            used = min(LANES, np.int64(left_starts[row + 1]) - first)
+            used = min(LANES, left_starts[row + 1] - first)
             for lane in range(used):
                 _look_ahead(left, first + lane, starts, axes, values)
                 user, squares[lane], totals[lane] = left[first + lane], 0.0, 0.0
                 for at in range(starts[user], starts[user + 1]):
                     table[axes[at], lane] = values[at]
                     squares[lane] += values[at] * values[at]
-            for member in range(right_starts[row], right_starts[row + 1]):
-                _look_ahead(right, np.int64(member), starts, axes, values)
+            for member in range(np.int64(right_starts[row]), np.int64(right_starts[row + 1])):
+                _look_ahead(right, member, starts, axes, values)
                 user, square = right[member], 0.0
                 for lane in range(LANES):
                     dots[lane] = 0.0

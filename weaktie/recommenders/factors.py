@@ -32,8 +32,8 @@ def fit_factors(
 ) -> tuple[Floats, Floats]:
     """Source and candidate vectors from `implicit`'s alternating least squares on the binary link matrix.
 
-    The poster's 260 factors suit its 170,000 links, and smaller networks get fewer. Its regularisation of 150 holds down
-    to a few thousand links; on a toy network it would pull every vector to 0.
+    The poster's 260 factors suit its 170,000 links, and smaller networks get fewer. Its regularisation of 150 holds
+    down to a few thousand links; on a toy network it would pull every vector to 0.
     """
     from implicit.cpu.als import AlternatingLeastSquares
 

@@ -1,5 +1,6 @@
 """What the most similar users link to."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +10,7 @@ from weaktie.network import Network, row_numbers
 from weaktie.ranking import Ranking
 from weaktie.recommenders.entry import Recommender, Request
 from weaktie.recommenders.product import HUB_CAP, cap_hubs, multiply
-from weaktie.recommenders.selection import SPARSE_BLOCK, Scorer, best_of_rows, select
+from weaktie.recommenders.selection import best_of_rows, select
 from weaktie.settings import Option
 
 PARAMETERS = (
@@ -20,7 +21,9 @@ PARAMETERS = (
 )
 
 
-def knn_scorer(network: Network, neighbours: int, k1: float, b: float, hub_cap: int) -> tuple[Scorer, tuple[str, ...]]:
+def knn_scorer(
+    network: Network, neighbours: int, k1: float, b: float, hub_cap: int
+) -> tuple[Callable[[int, int], sparse.csr_array], tuple[str, ...]]:
     """Σ sim(u, w)·[w→v] over u's most similar users w, and any note on capped hubs.
 
     sim(u, w) = Σ idf(t)·(k1 + 1) / (1 + k1·(1 − b + b·degree(w) / mean degree)) over their shared neighbours t, with
@@ -48,7 +51,7 @@ def knn_scorer(network: Network, neighbours: int, k1: float, b: float, hub_cap: 
 
 def knn(request: Request, neighbours: int, k1: float, b: float, hub_cap: int) -> Ranking:
     scorer, notes = knn_scorer(request.network, neighbours, k1, b, hub_cap)
-    return replace(select(request, scorer, SPARSE_BLOCK), notes=notes)
+    return replace(select(request, scorer), notes=notes)
 
 
 ENTRIES = (

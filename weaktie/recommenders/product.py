@@ -66,7 +66,7 @@ def cap_hubs(matrix: sparse.csr_array, cap: int, priority: Ints) -> tuple[sparse
         capped.data[row][np.argsort(priority[matrix.indices[row]], kind="stable")[:-cap]] = 0
     capped.eliminate_zeros()
     note = (
-        f"Accounts with more than {cap:,} links ({len(hubs):,} here) lead only to their {cap:,} best-connected contacts. "
-        "The parameter hub-cap=0 lifts this."
+        f"Accounts with more than {cap:,} links ({len(hubs):,} here) lead only to their {cap:,} best-connected "
+        "contacts. The parameter hub-cap=0 lifts this."
     )
     return capped, (note,)

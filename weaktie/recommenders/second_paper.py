@@ -119,7 +119,7 @@ ENTRIES: tuple[Recommender, ...] = (
         seconds=_seconds(4e-4, 2e-5, 8e-9),
     ),
     Recommender(
-        "scc", "SCC",
+        "scc", "Reranked factors (SCC)",
         "Matrix factorisation, already reranked for even bridges at λ = 0.5, as the poster does it.",
         "Sanz-Cruzado and Castells, 2018", scc, needs=("communities",), final=True, seconds=implicit_mf.seconds,
     ),

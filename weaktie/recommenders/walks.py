@@ -19,7 +19,7 @@ LANES = 32
 
 
 def salsa(request: Request, alpha: float, sweeps: int | None, hub_cap: int) -> Ranking:
-    """The authority a(v) = Σ_{w→v} h(w)/out(w), with h(w) = α·[w = u] + (1 − α)·Σ_{w→v} a(v)/in(v), from h = [w = u]."""
+    """a(v) = Σ_{w→v} h(w)/out(w), with h(w) = α·[w = u] + (1 − α)·Σ_{w→v} a(v)/in(v), starting from h = [w = u]."""
     network = request.network
     sweeps = sweeps or (3 if network.size * network.link_count <= THIRD_SWEEP_WORK else 2)
     forward, backward = _shares(network.out), _shares(network.into) * (1 - alpha)

@@ -44,10 +44,12 @@ def findings(view: View, records: Records) -> None:
         for verb, some in (("Merged", table.merged), ("Dropped", table.dropped))
         for finding in some
     ]
-    section(
-        "What was merged and dropped",
-        "Open a line to see example rows." if found else "Nothing: every row was used as it is.",
-    )
+    section("What was merged and dropped", "Open a line to see example rows." if found else "No row was left out.")
+    if records.tables["data"].layout == "posts":
+        st.write(
+            f"{records.posts:,} posts hold {len(records.interactions):,} replies, mentions and reposts of other users. "
+            f"Those from one user to another merge into one weighted link, which leaves {records.links:,} links."
+        )
     for verb, name, finding in found:
         _finding(verb, name, finding)
     notes(note for note in view.dataset.notes if not note.startswith(("Rows left out of", "The scores offer", LIVE)))
