@@ -102,7 +102,7 @@ else:
     scorer = ImplicitMFScorer(embedding_size=260, regularization=150, weight=40, epochs=15)
 pipeline, start = topn_pipeline(scorer, n=100), time.perf_counter()
 pipeline.train(data)
-trained, some = time.perf_counter(), numpy.random.default_rng(0).choice(data.users.ids(), 500, replace=False)
+trained, some = time.perf_counter(), numpy.random.default_rng(0).permutation(data.users.ids())[:500]
 recommend(pipeline, some, n=100, n_jobs=1)
 # The best case for LensKit: two cores would halve the time of one.
 print(trained - start + (time.perf_counter() - trained) * data.user_count / len(some) / 2)

@@ -21,7 +21,8 @@ def detect_communities(
     found = {"leiden": _leiden, "louvain": _louvain}[detector](network.undirected, resolution, seed)
     labels = by_size(found)
     partition = fold_small(network, labels) if fold else Partition(labels)
-    _check_count(partition.count, "Fold the small ones, lower the resolution or keep only the largest component.")
+    fix = "Lower the resolution or keep only the largest component" + ("." if fold else ", or fold the small ones.")
+    _check_count(partition.count, fix)
     return partition
 
 
