@@ -27,11 +27,9 @@ def structure(links: sparse.csr_matrix, labels: np.ndarray, small: bool) -> dict
     both = sparse.csr_matrix((links + links.T) > 0)
     graph = igraph.Graph(n=len(labels), edges=np.column_stack(sparse.triu(both).nonzero()))
     membership = labels.tolist()
-    found = {
-        "igraph": lambda: (graph.modularity(membership), graph.transitivity_undirected()),
-        "scikit-network": lambda: (get_modularity(links, labels), count_triangles(both)),
-    }
-    if small:
+    found = {"igraph": lambda: (graph.modularity(membership), graph.transitivity_undirected())}
+    if small:  # scikit-network takes minutes on a larger network
+        found["scikit-network"] = lambda: (get_modularity(links, labels), count_triangles(both))
         slow, groups = nx.from_scipy_sparse_array(both), [np.flatnonzero(labels == c).tolist() for c in set(membership)]
         found["networkx"] = lambda: (nx.community.modularity(slow, groups), sum(nx.triangles(slow).values()))
     return found
