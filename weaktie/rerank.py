@@ -115,7 +115,7 @@ def _visit_all(
         soon = order[min(turn + 2, len(order) - 1)]
         for position in range(0, worths.shape[1] + 7, 8):
             prefetch(worths, soon * worths.shape[1] + position)
-            prefetch(tracker.candidates, soon * worths.shape[1] + position)
+            prefetch(tracker[0], soon * worths.shape[1] + position)
         prefetch(lengths, soon)
         prefetch(slots, soon * k)
         prefetch(gains, soon * k)

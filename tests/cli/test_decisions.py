@@ -90,3 +90,10 @@ def test_a_mistake_gets_one_message(line, words, capsys, tmp_path, monkeypatch):
     out, err = capsys.readouterr()
     assert (out, err.count("\n")) == ("", 1)
     assert words in err
+
+
+def test_compare_gives_a_row_for_each_ablation_that_the_data_allows(printed):
+    pytest.importorskip("keras")
+    rows = printed("compare islands --ablations --types reply --param text=false --param epochs=1 --json")["rows"]
+    assert [row["ablation"] for row in rows] == ["full", "no-negatives", "no-wide", "no-wide-no-negatives", "dual"]
+    assert len({row["novelty"] for row in rows}) == 5

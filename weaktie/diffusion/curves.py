@@ -60,7 +60,7 @@ def diffuse(spread: Spread, network: Network, lists: Lists) -> Curves | None:
     gains = np.concatenate([gains for _, gains in results])
     gains = gains[np.argsort(gains[:, WHEN])]
     differences = np.zeros(len(totals), np.int64)
-    _tally_differences(gains, np.zeros(hashtags, np.int64), np.zeros(network.size, np.int64), differences)
+    _tally_differences(gains, np.zeros(hashtags, np.int64), np.zeros(network.size, np.int32), differences)
     reached = np.bincount(gains[:, WHEN], gains[:, USERS], len(totals)).cumsum()[1:]
     with np.errstate(invalid="ignore"):
         ehr = (received - familiar) / received
@@ -137,7 +137,7 @@ def _tally_hashtags(
 
 @kernel
 def _tally_differences(
-    gains: Ints, reach: NDArray[np.int64], above: NDArray[np.int64], differences: NDArray[np.int64]
+    gains: Ints, reach: NDArray[np.int64], above: NDArray[np.int32], differences: NDArray[np.int64]
 ) -> None:
     """Add up, by step, the change in the Gini numerator Σ|x_i − x_j| over pairs of hashtags, without sorting.
 

@@ -51,7 +51,10 @@ class Followers(NamedTuple):
 
     @classmethod
     def of(cls, network: Network, lists: Lists) -> "Followers":
-        return cls(_unsigned(network.into), _unsigned(lists.matrix().astype(bool).tocsc()))
+        users, candidates = (ends.astype(np.int32, copy=False).view(np.uint32) for ends in lists.links())
+        starts, recommended = np.zeros(network.size + 2, np.uint32), np.empty(len(users), np.uint32)
+        _by_candidate(users, candidates, starts, recommended)
+        return cls(_unsigned(network.into), (starts[:-1], recommended))
 
 
 class Scratch(NamedTuple):
@@ -69,9 +72,25 @@ class Scratch(NamedTuple):
         return cls(np.zeros(users, np.uint8), *queues, np.empty((users, 4), np.int32))
 
 
-def _unsigned(matrix: sparse.csr_array | sparse.csc_array) -> tuple[Indices, Indices]:
+def _unsigned(matrix: sparse.csr_array) -> tuple[Indices, Indices]:
     starts, users = (part.astype(np.int32, copy=False).view(np.uint32) for part in (matrix.indptr, matrix.indices))
     return starts, users
+
+
+@kernel
+def _by_candidate(users: Indices, candidates: Indices, starts: Indices, recommended: Indices) -> None:
+    """A counting sort of the recommended links. scipy's transpose does the same, but without loading ahead."""
+    last = len(users) - 1
+    for link in range(len(users)):
+        prefetch(starts, candidates[min(link + 32, last)] + 2)
+        starts[candidates[link] + 2] += 1
+    for user in range(2, len(starts)):
+        starts[user] += starts[user - 1]
+    for link in range(len(users)):
+        prefetch(starts, candidates[min(link + 32, last)] + 1)
+        prefetch(recommended, starts[candidates[min(link + 16, last)] + 1])
+        recommended[starts[candidates[link] + 1]] = users[link]
+        starts[candidates[link] + 1] += 1
 
 
 @kernel

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from weaktie.compiled import inner
-from weaktie.diversity.metric import Metric, baseline_flows, compact
+from weaktie.diversity.metric import Metric, baseline_flows, candidate_communities
 from weaktie.network import Ints, Network, Partition
 from weaktie.ranking import Ranking
 
@@ -31,7 +31,7 @@ def _spread(counts: Ints) -> int:
 class Evenness(NamedTuple):
     """One more link in a count of y widens its gap to each count at most y and narrows the rest: no sort is needed."""
 
-    candidates: Ints
+    communities: Ints
     labels: Ints
     #: Links from community to community. The diagonal's total stands in cell (0, 0).
     cells: Ints
@@ -49,7 +49,7 @@ class Evenness(NamedTuple):
     def visit(self, user: int, length: int) -> None:
         home, width = self.labels[user], self.totals[2]
         for position in range(length):
-            community = self.labels[self.candidates[user, position]]
+            community = self.communities[user, position]
             self.kinds[position] = community
             self.places[position] = 0 if community == home else home * width + community
 
@@ -85,7 +85,7 @@ def _track(network: Network, partition: Partition, ranking: Ranking, k: int) -> 
     cells[0] = np.trace(flows)
     totals = np.array([(len(counts) - 1) * links, _spread(counts), partition.count])
     places, kinds = np.zeros((2, ranking.candidates.shape[1]), np.uint32)
-    return Evenness(ranking.candidates, compact(partition), cells, at_most, totals, places, kinds)
+    return Evenness(candidate_communities(partition, ranking), partition.labels, cells, at_most, totals, places, kinds)
 
 
 METRIC = Metric("cegc", _track, "With one community, there are no bridges to even out.")

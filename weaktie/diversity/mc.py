@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from weaktie.diversity.metric import Metric, baseline_flows, compact
+from weaktie.diversity.metric import Metric, baseline_flows, candidate_communities
 from weaktie.network import Ints, Network, Partition
 from weaktie.ranking import Ranking
 
@@ -24,7 +24,7 @@ def _totals(flows: Ints) -> tuple[int, int, int]:
 
 
 class Mixing(NamedTuple):
-    candidates: Ints
+    communities: Ints
     labels: Ints
     #: Links that leave each community, which no swap changes.
     leaving: Ints
@@ -36,7 +36,7 @@ class Mixing(NamedTuple):
 
     def visit(self, user: int, length: int) -> None:
         for position in range(length):
-            self.kinds[position] = self.labels[self.candidates[user, position]]
+            self.kinds[position] = self.communities[user, position]
 
     def value_after(self, user: int, old: int, new: int) -> float:
         home, lost, gained, links = self.labels[user], self.kinds[old], self.kinds[new], self.totals[0]
@@ -55,7 +55,9 @@ def _track(network: Network, partition: Partition, ranking: Ranking, k: int) -> 
     if mc(flows) is None:
         return None
     kinds = np.zeros(ranking.candidates.shape[1], np.uint32)
-    return Mixing(ranking.candidates, compact(partition), flows.sum(axis=1), np.array(_totals(flows)), kinds)
+    return Mixing(
+        candidate_communities(partition, ranking), partition.labels, flows.sum(axis=1), np.array(_totals(flows)), kinds
+    )
 
 
 METRIC = Metric("mc", _track, "With one community, no link can join two.")

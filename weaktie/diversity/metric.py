@@ -19,9 +19,8 @@ class Tracker(Protocol):
     `old` and `new` are positions in the visited user's ranking.
     """
 
-    @property
-    def candidates(self) -> Ints:
-        """The ranking's candidates."""
+    def __getitem__(self, field: int, /) -> Any:
+        """The first field is a users × depth array, whose rows the rerank loads ahead of each visit."""
 
     @property
     def kinds(self) -> Ints:
@@ -54,9 +53,9 @@ def baseline_flows(network: Network, partition: Partition, ranking: Ranking, k: 
     return partition.flows(*network.links()) + partition.flows(*ranking.top(k).links())
 
 
-def compact(partition: Partition) -> Ints:
-    """The users' communities in two bytes each, so that more of them stay in the processor's cache."""
-    return partition.labels.astype(np.uint16)
+def candidate_communities(partition: Partition, ranking: Ranking) -> Ints:
+    """users × depth, looked up once for all λ: on a large network each look-up would otherwise wait for memory."""
+    return partition.labels.astype(np.uint16)[ranking.candidates]
 
 
 _compiled = {"jit_options": {**OPTIONS, "forceinline": True}, "strict": False}
