@@ -9,6 +9,8 @@ import time
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from playwright.sync_api import TimeoutError as BrowserTimeout
+
 from weaktie.locations import DASHBOARD
 
 
@@ -65,8 +67,17 @@ def visit(page, url):
 
 def choose(page, label, option):
     """Pick an option from the menu with this label."""
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option).click()
+    menu, wanted = page.get_by_role("combobox", name=label), page.get_by_role("option", name=option)
+    # A scroll closes an open menu, and on a busy machine the one that brought it into view can arrive after the click.
+    for tries_left in range(4, -1, -1):
+        menu.click()
+        try:
+            wanted.click(timeout=5000)
+            break
+        except BrowserTimeout:
+            if not tries_left:
+                raise
+            page.keyboard.press("Escape")
     settle(page)
 
 
