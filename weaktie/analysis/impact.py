@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from weaktie.analysis.wording import called, counted, percent
+from weaktie.diversity.gini import gini
 from weaktie.experiment import Experiment
 from weaktie.naming import community_names
 from weaktie.network import Floats, Ints
@@ -46,12 +47,6 @@ class Impact:
     sentences: tuple[str, ...]
     #: Names the flooded accounts, if there are any.
     warning: str | None
-
-
-def gini(counts: Ints) -> float:
-    """0 if all counts are equal, 1 if one holds everything: Σ(2j − N − 1)·x_j / ((N − 1)·Σx) over sorted x."""
-    size, total = len(counts), counts.sum()
-    return float((2 * np.arange(size) - size + 1) @ np.sort(counts) / ((size - 1) * total)) if total else 0.0
 
 
 def activity_groups(degrees: Ints) -> tuple[Ints, list[str]]:

@@ -5,6 +5,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from weaktie.compiled import inner
+from weaktie.diversity.gini import gaps, gini
 from weaktie.diversity.metric import Metric, baseline_flows, candidate_communities
 from weaktie.network import Ints, Network, Partition
 from weaktie.ranking import Ranking
@@ -15,17 +16,11 @@ def cegc(flows: Ints) -> float | None:
 
     For sorted x_1..x_N that is 1 − Σ(2j − N − 1)·x_j / ((N − 1)·Σx). Undefined with one community.
     """
-    counts = _counts(flows)
-    return None if len(flows) < 2 else 1 - _spread(counts) / ((len(counts) - 1) * int(counts.sum()))
+    return None if len(flows) < 2 else 1 - gini(_counts(flows))
 
 
 def _counts(flows: Ints) -> Ints:
-    return np.sort(np.append(flows[~np.eye(len(flows), dtype=bool)], np.trace(flows)))
-
-
-def _spread(counts: Ints) -> int:
-    """Σ(2j − N − 1)·x_j over sorted counts, which is also the sum of |x_i − x_j| over all pairs."""
-    return int((2 * np.arange(len(counts)) + 1 - len(counts)) @ counts)
+    return np.append(flows[~np.eye(len(flows), dtype=bool)], np.trace(flows))
 
 
 class Evenness(NamedTuple):
@@ -37,7 +32,7 @@ class Evenness(NamedTuple):
     cells: Ints
     #: How many of the N counts are at most each value.
     at_most: Ints
-    #: The denominator (N − 1)·Σx, the spread, and C.
+    #: The denominator (N − 1)·Σx, the sum of the gaps, and C.
     totals: Ints
     #: Each position's cell, and its community.
     places: Ints
@@ -70,7 +65,7 @@ class Evenness(NamedTuple):
 
 @inner
 def _change(cells: Ints, at_most: Ints, lost: int, gained: int) -> int:
-    """The change of the spread when one link moves from the cell `lost` to the cell `gained`."""
+    """The change of the sum of the gaps when one link moves from the cell `lost` to the cell `gained`."""
     below, level = np.uint64(cells[lost] - 1), np.uint64(cells[gained])
     return 0 if lost == gained else 2 * (np.int64(at_most[level]) + (level == below) - at_most[below] - 1)
 
@@ -83,7 +78,7 @@ def _track(network: Network, partition: Partition, ranking: Ranking, k: int) -> 
     at_most = np.cumsum(np.bincount(counts, minlength=links + 1), dtype=np.int32)
     cells = flows.astype(np.int32).ravel()
     cells[0] = np.trace(flows)
-    totals = np.array([(len(counts) - 1) * links, _spread(counts), partition.count])
+    totals = np.array([(len(counts) - 1) * links, gaps(counts), partition.count])
     places, kinds = np.zeros((2, ranking.candidates.shape[1]), np.uint32)
     return Evenness(candidate_communities(partition, ranking), partition.labels, cells, at_most, totals, places, kinds)
 
